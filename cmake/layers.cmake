@@ -1,0 +1,44 @@
+# Compiler settings for all of sheen's own code, and the function that declares one layer of it.
+
+add_library(sheen_settings INTERFACE)
+target_compile_features(sheen_settings INTERFACE cxx_std_20)
+target_compile_options(sheen_settings INTERFACE
+    -Wall -Wextra -Wshadow -Wimplicit-fallthrough
+    -Wno-missing-field-initializers  # Designated initialisers leave fields at their defaults on purpose.
+    -ffp-contract=off                # Folding must round after every operation, as the source asks.
+    $<$<BOOL:${SHEEN_WARNINGS_AS_ERRORS}>:-Werror>)
+target_include_directories(sheen_settings INTERFACE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# sheen_layer(FOLDER [USES FOLDER...])
+#
+# Builds src/FOLDER as the library sheen_FOLDER, with `_` for `/`. The build fails if a file there includes a header
+# of a layer that it does not use, directly or through another.
+function(sheen_layer folder)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES")
+    string(REPLACE "/" "_" target "sheen_${folder}")
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+
+    set(visible "${folder}")
+    set(libraries "")
+    foreach(used IN LISTS layer_USES)
+        string(REPLACE "/" "_" library "sheen_${used}")
+        get_target_property(beneath ${library} SHEEN_VISIBLE_LAYERS)
+        list(APPEND visible ${beneath})
+        list(APPEND libraries ${library})
+    endforeach()
+    list(REMOVE_DUPLICATES visible)
+
+    set(check "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
+    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.includes")
+    add_custom_command(
+        OUTPUT "${stamp}"
+        COMMAND "${CMAKE_COMMAND}" "-DFILES=${files}" "-DVISIBLE=${visible}" "-DSTAMP=${stamp}" -P "${check}"
+        DEPENDS ${files} "${check}"
+        COMMENT "Checking what src/${folder} includes"
+        VERBATIM)
+
+    add_library(${target} STATIC ${files} "${stamp}")
+    set_target_properties(${target} PROPERTIES SHEEN_VISIBLE_LAYERS "${visible}")
+    target_link_libraries(${target} PUBLIC sheen_settings ${libraries})
+endfunction()

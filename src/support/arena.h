@@ -1,0 +1,69 @@
+// A bump allocator for objects that live as long as one compilation.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace sheen {
+
+/// Frees everything at once and runs no destructors, so it only takes types that need none.
+class Arena {
+public:
+    Arena() = default;
+    Arena(const Arena&) = delete;
+    Arena& operator=(const Arena&) = delete;
+
+    template <typename T>
+    T* make(T object) {
+        return std::construct_at(allocate<T>(1), std::move(object));
+    }
+
+    /// `count` value-initialised elements.
+    template <typename T>
+    std::span<T> make_array(size_t count) {
+        T* first = allocate<T>(count);
+        std::uninitialized_value_construct_n(first, count);
+        return {first, count};
+    }
+
+    template <std::ranges::contiguous_range Range>
+    auto copy(const Range& elements) {
+        using T = std::ranges::range_value_t<Range>;
+        const size_t count = std::ranges::size(elements);
+        T* first = allocate<T>(count);
+        std::uninitialized_copy_n(std::ranges::data(elements), count, first);
+        return std::span<T>(first, count);
+    }
+
+    std::string_view copy_text(std::string_view text) { return {copy(text).data(), text.size()}; }
+
+private:
+    template <typename T>
+    T* allocate(size_t count) {
+        static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= alignof(std::max_align_t));
+        const size_t size = count * sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
+        size_t start = (used_ + alignof(T) - 1) & ~(alignof(T) - 1);
+        if (start + size > capacity_) [[unlikely]] {
+            add_block(size);
+            start = 0;
+        }
+        used_ = start + size;
+        return reinterpret_cast<T*>(current_ + start);
+    }
+
+    void add_block(size_t least_size);
+
+    std::vector<std::unique_ptr<std::byte[]>> blocks_;
+    std::byte* current_ = nullptr;
+    size_t used_ = 0;
+    size_t capacity_ = 0;
+};
+
+}  // namespace sheen

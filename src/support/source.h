@@ -1,0 +1,82 @@
+// The texts of one compilation, and places in them.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/id.h"
+
+namespace sheen {
+
+/// A byte of source text. All inclusions are laid end to end, so one number gives the file, the offset and the chain
+/// of includes that led there.
+using SourceLoc = Id<struct SourceLocTag>;
+
+/// One inclusion of a file: its text, and the place of its first byte.
+struct SourceFile {
+    std::string name;
+    std::string_view text;
+    SourceLoc start;
+    SourceLoc included_from;
+
+    SourceLoc loc_at(size_t offset) const { return SourceLoc(start.index() + static_cast<uint32_t>(offset)); }
+};
+
+/// A place as a person reads it. The name and the line follow `#line`.
+struct SourcePosition {
+    std::string_view file_name;
+    uint32_t line = 0;
+    uint32_t column = 0;  ///< In bytes, from 1.
+    std::string_view line_text;
+    SourceLoc included_from;
+};
+
+class Sources {
+public:
+    /// Keeps `text` alive and in place for as long as this object. A zero byte follows the view.
+    std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+
+    /// Whether a text of this size can still be given locations.
+    bool has_room_for(size_t size) const { return size < UINT32_MAX - next_loc_; }
+
+    /// Gives locations to `text`, which must outlive this object, and to the position just past its end.
+    const SourceFile& add(std::string name, std::string_view text, SourceLoc included_from = {});
+
+    /// Records a `#line`: the line after the one that holds `loc` is numbered `line`, and is in the file `name` unless
+    /// that is empty. Calls for one file must come in order.
+    void renumber_after(SourceLoc loc, uint32_t line, std::string_view name);
+
+    const SourceFile& file_of(SourceLoc loc) const { return entry_of(loc).file; }
+    SourcePosition position_of(SourceLoc loc) const;
+
+    /// How many inclusions there are, and each in the order of `add`.
+    size_t file_count() const { return entries_.size(); }
+    const SourceFile& file(size_t index) const { return entries_[index].file; }
+
+private:
+    struct Renumbering {
+        uint32_t first_physical_line;
+        uint32_t line;
+        std::string name;
+    };
+
+    struct Entry {
+        SourceFile file;
+        std::vector<Renumbering> renumberings;
+        mutable std::vector<uint32_t> line_starts;  ///< Found on first use: most compilations never ask.
+
+        uint32_t physical_line_of(SourceLoc loc) const;
+    };
+
+    size_t index_of(SourceLoc loc) const;
+    const Entry& entry_of(SourceLoc loc) const { return entries_[index_of(loc)]; }
+
+    std::deque<std::string> texts_;
+    std::deque<Entry> entries_;
+    uint32_t next_loc_ = 1;
+};
+
+}  // namespace sheen
