@@ -1,0 +1,49 @@
+#include "grammar/grammar.h"
+
+#include <algorithm>
+
+namespace sheen::spv {
+namespace {
+
+#include "grammar/generated/tables.inc"
+
+template <typename T, size_t Size>
+std::span<const T> rows(const T (&table)[Size], Slice slice) {
+    return std::span(table).subspan(slice.start, slice.size);
+}
+
+}  // namespace
+
+std::span<const Capability> Enumerant::capabilities() const {
+    return rows(capability_pool, capability_slice);
+}
+
+std::span<const std::string_view> Enumerant::extensions() const {
+    return rows(extension_pool, extension_slice);
+}
+
+std::span<const Operand> Enumerant::operands() const {
+    return rows(operand_pool, operand_slice);
+}
+
+std::span<const Enumerant> KindInfo::enumerants() const {
+    return rows(enumerant_rows, enumerant_slice);
+}
+
+const KindInfo& info(Kind kind) {
+    return kind_rows[static_cast<size_t>(kind)];
+}
+
+const Enumerant* find(Kind kind, uint32_t value) {
+    const std::span<const Enumerant> enumerants = info(kind).enumerants();
+    const auto found = std::ranges::lower_bound(enumerants, value, {}, &Enumerant::value);
+    return found != enumerants.end() && found->value == value ? &*found : nullptr;
+}
+
+const Enumerant* find(Kind kind, std::string_view name) {
+    const std::span<const Enumerant> enumerants = info(kind).enumerants();
+    const auto found = std::ranges::find(enumerants, name, &Enumerant::name);
+    return found != enumerants.end() ? &*found : nullptr;
+}
+
+}  // namespace sheen::spv

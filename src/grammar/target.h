@@ -1,0 +1,16 @@
+// Who will consume a module.
+#pragma once
+
+#include <cstdint>
+
+namespace sheen::spv {
+
+enum class Client : uint8_t { Vulkan, OpenGL };
+
+struct Target {
+    Client client = Client::Vulkan;
+    uint8_t vulkan_minor = 0;  ///< The N of Vulkan 1.N.
+    uint8_t spirv_minor = 0;   ///< The N of SPIR-V 1.N.
+};
+
+}  // namespace sheen::spv
