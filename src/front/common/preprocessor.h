@@ -1,0 +1,90 @@
+// The preprocessor of GLSL and HLSL: a file and its includes in, one list of tokens out.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "front/common/token.h"
+#include "support/diagnostics.h"
+
+namespace sheen::front {
+
+/// What every stage of a front end shares.
+struct Context {
+    Sources& sources;
+    Diagnostics& diagnostics;
+    SymbolTable symbols;
+};
+
+/// Finds the text that an `#include` names.
+class IncludeResolver {
+public:
+    struct Request {
+        std::string_view name;
+        bool is_quoted;  ///< `"name"` rather than `<name>`.
+        std::string_view includer;
+    };
+
+    struct Answer {
+        std::string name;   ///< One name for each file, as messages and dependency lists show it. Empty on failure.
+        std::string bytes;  ///< The file as it is stored; on failure, the reason.
+    };
+
+    virtual ~IncludeResolver() = default;
+    virtual Answer resolve(const Request& request) = 0;
+};
+
+/// What differs between languages.
+class Dialect {
+public:
+    virtual ~Dialect() = default;
+
+    /// Called once, before any macro is looked up: with the tokens after `#version`, or with none if the text does not
+    /// begin with that directive.
+    virtual void begin(std::span<const Token> version, SourceLoc loc) = 0;
+
+    /// The value of a macro that the language predefines. Asked at most once for a name, and only for names that occur,
+    /// so that hundreds of extension macros cost nothing.
+    virtual std::optional<int> predefined_macro(std::string_view name) const = 0;
+
+    /// Whether `#line N` numbers the next line N + 1, as GLSL did before 3.30.
+    virtual bool line_directive_numbers_itself() const = 0;
+
+    /// Whether `#if` takes an unknown name for 0. In OpenGL ES it is an error.
+    virtual bool allows_undefined_in_condition() const = 0;
+};
+
+struct PreprocessorInput {
+    std::string name;
+    std::string bytes;  ///< As stored: any byte-order mark and line ends.
+
+    /// Each as after `-D`, with the value spelt out: `NAME=`, `NAME=VALUE` or `NAME(a, b)=BODY`.
+    std::span<const std::string> definitions;
+
+    IncludeResolver* includes = nullptr;
+};
+
+/// A directive that is the language's business. Its tokens are not expanded.
+struct Directive {
+    enum class Kind : uint8_t { Version, Extension, Pragma };
+
+    Kind kind;
+    SourceLoc loc;
+    size_t position;            ///< The index of the first token after it.
+    std::vector<Token> tokens;  ///< Those after its name.
+};
+
+struct Preprocessed {
+    std::vector<Token> tokens;  ///< The last is `End`.
+    std::vector<Directive> directives;
+};
+
+Preprocessed preprocess(PreprocessorInput input, Dialect& dialect, Context& context);
+
+/// The text that `-E` writes. Compiling it gives the same module.
+std::string print_preprocessed(const Preprocessed& preprocessed, const Dialect& dialect, const Context& context);
+
+}  // namespace sheen::front

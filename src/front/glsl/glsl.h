@@ -1,0 +1,49 @@
+// The GLSL front end.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "front/common/preprocessor.h"
+#include "front/common/stage.h"
+#include "grammar/target.h"
+#include "ir/module.h"
+
+namespace sheen::glsl {
+
+enum class Profile : uint8_t { Core, Compatibility, Es };
+
+struct Version {
+    uint32_t number = 0;  ///< As after `#version`.
+    Profile profile = Profile::Core;
+};
+
+/// The groups that glslc's `-f*-binding-base` flags shift.
+enum class ResourceKind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer };
+
+struct Options {
+    spv::Target target;
+    std::optional<front::Stage> stage;           ///< Without one, `#pragma shader_stage` must give it.
+    std::optional<Version> version;              ///< Overrides `#version`.
+    std::string_view entry_point_name = "main";  ///< What the module calls `main`.
+
+    bool auto_bind_uniforms = false;
+    bool auto_map_locations = false;
+    std::array<std::array<uint32_t, 5>, front::stage_count> binding_bases{};  ///< By stage, then by `ResourceKind`.
+
+    bool nan_clamp = false;  ///< `min`, `max` and `clamp` prefer a number to a NaN.
+
+    /// Name local variables and parameters too. Globals, functions and structs always have their names.
+    bool name_locals = true;
+};
+
+/// Checks a shader and adds it to `module`, which is of no use if an error was reported.
+void compile(front::PreprocessorInput input, const Options& options, front::Context& context, ir::Module& module);
+
+/// The text that `-E` writes.
+std::string preprocess_only(front::PreprocessorInput input, const Options& options, front::Context& context);
+
+}  // namespace sheen::glsl

@@ -1,0 +1,33 @@
+// The passes by name, and the sequences that the optimisation levels run.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "ir/module.h"
+
+namespace sheen::passes {
+
+enum class Level : uint8_t { None, Speed, Size };
+
+struct Options {
+    Level level = Level::Speed;
+    bool strict_floats = false;      ///< Treat all arithmetic as precise.
+    bool preserve_bindings = false;  ///< Keep resources that no code uses.
+};
+
+struct Pass {
+    std::string_view name;
+    std::string_view summary;
+    void (*run)(ir::Module& module, const Options& options);
+};
+
+std::span<const Pass> all_passes();
+
+/// Null if there is none of that name.
+const Pass* find_pass(std::string_view name);
+
+std::span<const Pass* const> pipeline_for(Level level);
+
+}  // namespace sheen::passes
