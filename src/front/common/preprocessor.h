@@ -29,8 +29,11 @@ public:
     };
 
     struct Answer {
-        std::string name;   ///< One name for each file, as messages and dependency lists show it. Empty on failure.
-        std::string bytes;  ///< The file as it is stored; on failure, the reason.
+        /// One name for each file, as messages and dependency lists show it. Empty on failure.
+        std::string name;
+
+        /// The file as it is stored; on failure, the reason. They are not needed for a name that was given before.
+        std::string bytes;
     };
 
     virtual ~IncludeResolver() = default;
@@ -82,6 +85,8 @@ struct Preprocessed {
     std::vector<Directive> directives;
 };
 
+/// Reports a `#version` that does not come first, so `directives` holds at most one. The tokens may stop short after an
+/// error, and are then not worth parsing.
 Preprocessed preprocess(PreprocessorInput input, Dialect& dialect, Context& context);
 
 /// The text that `-E` writes. Compiling it gives the same module.

@@ -1,1 +1,0 @@
-#include "front/common/preprocessor.h"

@@ -1,0 +1,173 @@
+#include "front/common/preprocessor/macros.h"
+
+#include "support/small_vector.h"
+
+namespace sheen::front::pp {
+
+void MacroTable::define(const Token& name, Lexer& lexer, Redefinition redefinition) {
+    Macro macro{.loc = name.loc};
+    if (!check_name(name) || (lexer.is_at('(') && !read_parameters(macro, lexer))) {
+        lexer.skip_line();
+        return;
+    }
+
+    macro.body_text = lexer;
+    if (lexer.skip_line()) {
+        body_of(macro);  // Only `#` and `##` can make a body wrong, and that is an error even if it is never used.
+    }
+
+    Macro* const earlier = find(name.symbol);
+    if (earlier == nullptr || redefinition == Redefinition::Replaces) {
+        entries_[name.symbol].macro = arena_.make(macro);
+    } else if (!have_same_definition(*earlier, macro)) {
+        context_.diagnostics.error(name.loc, "macro '{}' is redefined differently", context_.symbols[name.symbol])
+            .note(earlier->loc, "{}", earlier->loc ? "the earlier definition is here" : "it is predefined");
+    }
+}
+
+void MacroTable::undefine(const Token& name) {
+    if (check_name(name)) {
+        entries_[name.symbol] = {.is_known = true};
+    }
+}
+
+std::span<const BodyPart> MacroTable::body_of(Macro& macro) {
+    if (macro.is_body_read) {
+        return macro.body;
+    }
+    for (uint32_t index = 0; index < macro.parameters.size(); ++index) {
+        parameter_numbers_[macro.parameters[index]] = index + 1;
+    }
+
+    SmallVector<BodyPart, 64> parts;
+    SourceLoc open_paste;
+    for (Token token = macro.body_text.next(); token.kind != TokenKind::End; token = macro.body_text.next()) {
+        if (token.kind == TokenKind::HashHash) {
+            if (parts.empty()) {
+                context_.diagnostics.error(token.loc, "'##' cannot begin a macro's body");
+                break;
+            }
+            if (parts.back().kind == BodyPart::Kind::ExpandedArgument) {
+                parts.back().kind = BodyPart::Kind::RawArgument;
+            }
+            open_paste = token.loc;
+            continue;
+        }
+
+        BodyPart part{.token = token, .is_pasted = static_cast<bool>(std::exchange(open_paste, {}))};
+        if (token.kind == TokenKind::Hash && macro.kind == Macro::Kind::Function) {
+            const uint32_t number = parameter_number(macro.body_text.next());
+            if (number == 0) {
+                context_.diagnostics.error(token.loc, "'#' must be followed by a parameter of the macro");
+                break;
+            }
+            part.kind = BodyPart::Kind::QuotedArgument;
+            part.parameter = number - 1;
+        } else if (const uint32_t number = parameter_number(token)) {
+            part.kind = part.is_pasted ? BodyPart::Kind::RawArgument : BodyPart::Kind::ExpandedArgument;
+            part.parameter = number - 1;
+        }
+        if (parts.empty()) {
+            part.token.flags = {};
+        }
+        parts.push_back(part);
+    }
+    if (open_paste) {
+        context_.diagnostics.error(open_paste, "'##' cannot end a macro's body");
+    }
+
+    forget_parameters(macro.parameters);
+    macro.body = arena_.copy(parts);
+    macro.is_body_read = true;
+    return macro.body;
+}
+
+Macro* MacroTable::find_predefined(Symbol name) {
+    const std::string_view spelling = context_.symbols[name];
+    Macro* macro = nullptr;
+    if (spelling == "__LINE__") {
+        macro = arena_.make(Macro{.kind = Macro::Kind::Line, .is_body_read = true});
+    } else if (spelling == "__FILE__") {
+        macro = arena_.make(Macro{.kind = Macro::Kind::File, .is_body_read = true});
+    } else if (const std::optional<int> value = dialect_.predefined_macro(spelling)) {
+        const Token number{.kind = TokenKind::Number, .symbol = context_.symbols.intern(std::to_string(*value))};
+        macro = arena_.make(Macro{.is_body_read = true, .body = {arena_.make(BodyPart{.token = number}), 1}});
+    }
+    entries_[name] = {macro, true};
+    return macro;
+}
+
+bool MacroTable::check_name(const Token& name) {
+    const std::string_view spelling = context_.symbols[name.symbol];
+    if (spelling.starts_with("GL_")) {
+        context_.diagnostics.error(name.loc, "'{}' is reserved, like every macro name that begins with 'GL_'",
+                                   spelling);
+        return false;
+    }
+    if (spelling == "defined" || spelling == "__LINE__" || spelling == "__FILE__" || spelling == "__VERSION__") {
+        context_.diagnostics.error(name.loc, "'{}' cannot be defined or undefined", spelling);
+        return false;
+    }
+    return true;
+}
+
+/// At the opening parenthesis.
+bool MacroTable::read_parameters(Macro& macro, Lexer& lexer) {
+    SmallVector<Symbol> parameters;
+    const auto read_list = [&] {
+        Token token = lexer.next();
+        if (token.kind == TokenKind::RightParen) {
+            return true;
+        }
+        for (;; token = lexer.next()) {
+            if (token.kind == TokenKind::Ellipsis) {
+                macro.is_variadic = true;
+                token.symbol = context_.symbols.intern("__VA_ARGS__");
+            } else if (token.kind != TokenKind::Identifier) {
+                context_.diagnostics.error(token.loc, "expected the name of a macro parameter");
+                return false;
+            }
+            if (parameter_number(token) != 0) {
+                context_.diagnostics.error(token.loc, "two macro parameters are named '{}'",
+                                           context_.symbols[token.symbol]);
+                return false;
+            }
+            parameters.push_back(token.symbol);
+            parameter_numbers_[token.symbol] = static_cast<uint32_t>(parameters.size());
+
+            token = lexer.next();
+            if (token.kind == TokenKind::RightParen) {
+                return true;
+            }
+            if (token.kind != TokenKind::Comma || macro.is_variadic) {
+                context_.diagnostics.error(token.loc, "expected ')' after the macro's parameters");
+                return false;
+            }
+        }
+    };
+
+    lexer.next();
+    const bool is_sound = read_list();
+    forget_parameters(parameters);
+    macro.kind = Macro::Kind::Function;
+    macro.parameters = arena_.copy(parameters);
+    return is_sound;
+}
+
+bool MacroTable::have_same_definition(Macro& first, Macro& second) {
+    const auto same_part = [](const BodyPart& left, const BodyPart& right) {
+        return left.kind == right.kind && left.parameter == right.parameter && left.is_pasted == right.is_pasted &&
+               left.token.kind == right.token.kind && left.token.symbol == right.token.symbol &&
+               left.token.flags == right.token.flags;
+    };
+    return first.kind == second.kind && std::ranges::equal(first.parameters, second.parameters) &&
+           std::ranges::equal(body_of(first), body_of(second), same_part);
+}
+
+void MacroTable::forget_parameters(std::span<const Symbol> parameters) {
+    for (const Symbol parameter : parameters) {
+        parameter_numbers_[parameter] = 0;
+    }
+}
+
+}  // namespace sheen::front::pp

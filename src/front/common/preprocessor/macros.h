@@ -1,0 +1,80 @@
+// Macro definitions.
+#pragma once
+
+#include <span>
+
+#include "front/common/preprocessor.h"
+#include "front/common/preprocessor/lexer.h"
+
+namespace sheen::front::pp {
+
+/// One step of a macro's body. The operators `#` and `##` are folded into the parts that they apply to.
+struct BodyPart {
+    enum class Kind : uint8_t {
+        Literal,
+        ExpandedArgument,
+        RawArgument,  ///< An operand of `##`.
+        QuotedArgument,
+    };
+
+    Token token;
+    uint32_t parameter = 0;
+    Kind kind = Kind::Literal;
+    bool is_pasted = false;  ///< Onto the part before it.
+};
+
+struct Macro {
+    enum class Kind : uint8_t { Object, Function, Line, File };
+
+    Kind kind = Kind::Object;
+    bool is_variadic = false;  ///< The last parameter is `__VA_ARGS__`.
+    bool is_expanding = false;
+    bool is_body_read = false;
+    SourceLoc loc;  ///< Of its name; none if it is predefined.
+    std::span<const Symbol> parameters;
+    std::span<const BodyPart> body;  ///< Use `MacroTable::body_of`.
+    Lexer body_text;
+};
+
+enum class Redefinition : uint8_t { MustMatch, Replaces };
+
+/// Most macros of a large header are never used, so a definition only notes where its body is.
+class MacroTable {
+public:
+    MacroTable(const Dialect& dialect, Context& context) : dialect_(dialect), context_(context) {}
+
+    /// Null if `name` is not a macro. A macro outlives its `#undef`.
+    Macro* find(Symbol name) {
+        const Entry entry = entries_.get(name);
+        return entry.is_known ? entry.macro : find_predefined(name);
+    }
+
+    /// Reads the rest of a `#define` line.
+    void define(const Token& name, Lexer& lexer, Redefinition redefinition);
+    void undefine(const Token& name);
+
+    std::span<const BodyPart> body_of(Macro& macro);
+
+private:
+    struct Entry {
+        Macro* macro = nullptr;
+        bool is_known = false;  ///< The dialect need not be asked.
+    };
+
+    Macro* find_predefined(Symbol name);
+    bool check_name(const Token& name);
+    bool read_parameters(Macro& macro, Lexer& lexer);
+    bool have_same_definition(Macro& first, Macro& second);
+
+    /// One more than the index of the parameter that `token` names, or 0.
+    uint32_t parameter_number(const Token& token) const { return parameter_numbers_.get(token.symbol); }
+    void forget_parameters(std::span<const Symbol> parameters);
+
+    const Dialect& dialect_;
+    Context& context_;
+    Arena arena_;
+    SideTable<Symbol, Entry> entries_;
+    SideTable<Symbol, uint32_t> parameter_numbers_;  ///< For the macro being read; otherwise all 0.
+};
+
+}  // namespace sheen::front::pp

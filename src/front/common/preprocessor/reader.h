@@ -1,0 +1,122 @@
+// Walks a file and its includes, carrying out the directives.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "front/common/preprocessor/expander.h"
+
+namespace sheen::front::pp {
+
+/// Its functions are in reader.cpp, but for those of conditionals.cpp and includes.cpp.
+class Reader final : private Surroundings {
+public:
+    Reader(Dialect& dialect, IncludeResolver* resolver, Context& context)
+        : dialect_(dialect),
+          resolver_(resolver),
+          context_(context),
+          macros_(dialect, context),
+          expander_(macros_, *this, context) {}
+
+    Preprocessed read(PreprocessorInput input);
+
+private:
+    /// What is remembered of a file between its inclusions.
+    struct File {
+        std::optional<std::string_view> text;
+        Symbol guard;  ///< The macro whose `#ifndef` spans the whole text.
+        bool is_once_only = false;
+    };
+
+    struct Inclusion {
+        Lexer lexer;
+        Symbol name;
+        SourceLoc first_token;
+        size_t outer_conditionals = 0;
+        Token file_token;  ///< Set by `#line`.
+    };
+
+    struct Conditional {
+        SourceLoc loc;
+        SourceLoc else_loc;
+        Symbol guard;             ///< Set while it may still turn out to be an include guard.
+        bool is_settled = false;  ///< None of its further groups is to be read.
+    };
+
+    enum class Keyword : uint8_t {
+        Define,
+        If,
+        Ifdef,
+        Ifndef,
+        Elif,
+        Else,
+        Endif,
+        Undef,
+        Include,
+        Extension,
+        Pragma,
+        Line,
+        Error,
+        Version,
+        Unknown,
+    };
+
+    Token take_token() override;
+    bool is_left_paren_next() const override;
+    Token file_token() override;
+
+    void read_version();
+    void define_all(std::span<const std::string> definitions);
+    void read_directive(SourceLoc hash);
+    void read_line_directive();
+    void read_pragma(SourceLoc hash);
+    void report_unknown_directive(const Token& name);
+
+    static std::string_view name_of(Keyword keyword);
+    Keyword keyword_of(const Token& token) const;
+    std::optional<Token> read_macro_name(Keyword directive);
+    void expect_line_end(const Token& token, Keyword directive);
+    std::span<const Token> read_line();
+    std::span<const Token> expand(std::span<const Token> line);
+    std::string spell(std::span<const Token> tokens) const;
+    void record(Directive::Kind kind, SourceLoc hash, std::span<const Token> tokens);
+    void stop() { is_stopped_ = true; }
+    Lexer& lexer() { return current_.lexer; }
+
+    // conditionals.cpp
+    void open_conditional(Keyword keyword, SourceLoc hash);
+    bool continue_conditional(Keyword keyword, SourceLoc hash);
+    void begin_group(Conditional& conditional, Keyword keyword, SourceLoc hash);
+    void skip_groups();
+    bool evaluate_condition(std::span<const Token> line, Keyword directive);
+    Symbol macro_required_absent(std::span<const Token> condition) const;
+
+    // includes.cpp
+    void read_include(SourceLoc hash);
+    std::optional<std::string> read_header_name();
+    bool enter_file(std::string name, std::string bytes, SourceLoc included_from);
+    bool leave_file();
+    bool check_comments_closed();
+
+    Dialect& dialect_;
+    IncludeResolver* resolver_;
+    Context& context_;
+    MacroTable macros_;
+    Expander expander_;
+    Preprocessed result_;
+
+    SymbolTable file_names_;
+    SideTable<Symbol, File> files_;
+    Inclusion current_;
+    std::vector<Inclusion> includers_;
+    std::vector<Conditional> conditionals_;
+    size_t source_size_ = 0;
+    bool is_stopped_ = false;  ///< By an error after which any other would be invented.
+
+    // The tokens of the current directive.
+    std::vector<Token> line_;
+    std::vector<Token> expanded_line_;
+};
+
+}  // namespace sheen::front::pp
