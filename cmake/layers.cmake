@@ -6,16 +6,17 @@ target_compile_options(sheen_settings INTERFACE
     -Wall -Wextra -Wshadow -Wimplicit-fallthrough
     -Wno-missing-field-initializers  # Designated initialisers leave fields at their defaults on purpose.
     -ffp-contract=off                # Folding must round after every operation, as the source asks.
+    "$<$<CONFIG:Release>:-ffunction-sections;-fdata-sections>"
     $<$<BOOL:${SHEEN_WARNINGS_AS_ERRORS}>:-Werror>)
 target_include_directories(sheen_settings INTERFACE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-# sheen_layer(FOLDER [USES FOLDER...])
+# sheen_layer(FOLDER [PROGRAM NAME] [USES FOLDER...])
 #
-# Builds src/FOLDER as the library sheen_FOLDER, with `_` for `/`. The build fails if a file there includes a header
-# of a layer that it does not use, directly or through another.
+# Builds src/FOLDER as the library sheen_FOLDER, with `_` for `/`, or as the program NAME at the top of the build folder.
+# The build fails if a file there includes a header of a layer that it does not use, directly or through another.
 function(sheen_layer folder)
-    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES")
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "PROGRAM" "USES")
     string(REPLACE "/" "_" target "sheen_${folder}")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
 
@@ -38,7 +39,15 @@ function(sheen_layer folder)
         COMMENT "Checking what src/${folder} includes"
         VERBATIM)
 
-    add_library(${target} STATIC ${files} "${stamp}")
+    if(layer_PROGRAM)
+        set(target ${layer_PROGRAM})
+        add_executable(${target} ${files} "${stamp}")
+        set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+        # Loading shared libraries and applying relocations takes longer than compiling a small shader.
+        target_link_options(${target} PRIVATE "$<$<CONFIG:Release>:-static;-no-pie;LINKER:--gc-sections>")
+    else()
+        add_library(${target} STATIC ${files} "${stamp}")
+    endif()
     set_target_properties(${target} PROPERTIES SHEEN_VISIBLE_LAYERS "${visible}")
     target_link_libraries(${target} PUBLIC sheen_settings ${libraries})
 endfunction()

@@ -3,5 +3,14 @@ include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(sheen_unit_tests ${unit_tests})
-target_link_libraries(sheen_unit_tests PRIVATE sheen_front_glsl sheen_back_spirv GTest::gtest_main GTest::gmock)
+target_link_libraries(sheen_unit_tests PRIVATE sheen_driver GTest::gtest_main GTest::gmock)
 gtest_discover_tests(sheen_unit_tests DISCOVERY_MODE PRE_TEST)
+
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+file(GLOB_RECURSE file_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.test)
+foreach(test IN LISTS file_tests)
+    add_test(NAME "${test}"
+        COMMAND Python3::Interpreter tests/run.py --sheen "$<TARGET_FILE:sheen>" "tests/${test}"
+        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77 LABELS files)
+endforeach()

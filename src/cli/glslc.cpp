@@ -1,0 +1,133 @@
+// What glslc makes of its flags and of its inputs' names.
+#include "cli/glslc.h"
+
+#include "cli/glslc_flags.h"
+#include "cli/output_formats.h"
+#include "driver/file.h"
+
+namespace sheen::cli {
+namespace {
+
+using Dependencies = GlslcFlags::Dependencies;
+
+struct FileName {
+    std::string_view stem;
+    std::string_view suffix;  ///< Without its dot.
+};
+
+FileName split_name(std::string_view path) {
+    const std::string_view name = path.substr(driver::folder_of(path).size());
+    const size_t dot = name.rfind('.');
+    return dot == std::string_view::npos ? FileName{name} : FileName{name.substr(0, dot), name.substr(dot + 1)};
+}
+
+std::optional<front::Stage> stage_with_suffix(std::string_view suffix) {
+    const std::optional<front::Stage> stage = front::stage_named(suffix);
+    return stage && front::info(*stage).suffix == suffix ? stage : std::nullopt;
+}
+
+/// By `x.frag` or `x.frag.glsl`.
+std::optional<front::Stage> stage_of_file(std::string_view path) {
+    const FileName name = split_name(path);
+    return stage_with_suffix(name.suffix == "glsl" ? split_name(name.stem).suffix : name.suffix);
+}
+
+/// In the current folder. A suffix is replaced, unless it gives the stage.
+std::string output_named_after(std::string_view path) {
+    const FileName name = split_name(path);
+    return stage_with_suffix(name.suffix) ? format_text("{}.{}.spv", name.stem, name.suffix)
+                                          : format_text("{}.spv", name.stem);
+}
+
+/// Empty if the flags go together.
+std::string_view find_conflict(const GlslcFlags& flags) {
+    const bool makes_spirv = flags.options.product == driver::Product::Spirv;
+    const bool has_several_inputs = flags.inputs.size() > 1;
+    const bool names_depfile = flags.depfile || flags.depfile_target;
+
+    if (flags.inputs.empty()) {
+        return "no input files";
+    }
+    if (has_several_inputs && makes_spirv && !flags.compile_separately) {
+        return "linking multiple files is not supported. Use -c to compile files individually.";
+    }
+    if (has_several_inputs && flags.output) {
+        return "cannot specify -o when generating multiple output files";
+    }
+    if (has_several_inputs && names_depfile) {
+        return "cannot specify -MF or -MT with more than one input file";
+    }
+    if ((names_depfile || flags.has_phony_targets) && flags.dependencies == Dependencies::None) {
+        return "to generate dependencies you must specify either -M (-MM) or -MD";
+    }
+    if (flags.invocation.word_format != WordFormat::Binary && !makes_spirv) {
+        return "-mfmt applies only when the output is SPIR-V";
+    }
+    return {};
+}
+
+Depfile depfile_for(const GlslcFlags& flags, std::string_view input) {
+    // With `-M` alone, `-o` names the rule's own file and not its target.
+    const bool is_only_output = flags.dependencies == Dependencies::Only && !flags.depfile;
+    const std::string target = flags.output && !is_only_output ? std::string(*flags.output) : output_named_after(input);
+    return {
+        .path = is_only_output ? std::string(flags.output.value_or(standard_stream))
+                               : std::string(flags.depfile.value_or(target + ".d")),
+        .target = flags.depfile_target ? std::string(*flags.depfile_target) : escape_for_make(target),
+        .has_phony_targets = flags.has_phony_targets,
+    };
+}
+
+std::string output_for(const GlslcFlags& flags, std::string_view input) {
+    if (flags.output || flags.options.product != driver::Product::Spirv) {
+        return std::string(flags.output.value_or(standard_stream));
+    }
+    return flags.compile_separately ? output_named_after(input) : "a.spv";
+}
+
+Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
+    Job job{.input = std::string(input.path), .options = flags.options};
+    const bool is_ir = split_name(input.path).suffix == "ir";
+    job.options.language = input.flags.language.value_or(is_ir ? driver::Language::Ir : driver::Language::Glsl);
+    job.options.glsl.stage = input.flags.stage ? input.flags.stage : stage_of_file(input.path);
+    job.options.glsl.entry_point_name = input.flags.entry_point;
+
+    if (flags.dependencies != Dependencies::None) {
+        job.depfile = depfile_for(flags, input.path);
+    }
+    if (flags.dependencies != Dependencies::Only) {
+        job.output = output_for(flags, input.path);
+    }
+    return job;
+}
+
+}  // namespace
+
+Invocation read_glslc_command_line(std::span<const char* const> words) {
+    GlslcFlags flags = read_glslc_flags(words);
+    if (!flags.invocation.reply.empty()) {
+        return std::move(flags.invocation);
+    }
+
+    spv::Target& target = flags.options.glsl.target;
+    target.spirv_minor = flags.spirv_minor.value_or(target.spirv_minor);
+    if (flags.preprocess_only || flags.dependencies == Dependencies::Only) {
+        flags.options.product = driver::Product::PreprocessedText;
+    }
+    if (flags.dependencies == Dependencies::Only) {
+        flags.options.warnings = driver::WarningPolicy::Suppress;
+    }
+
+    flags.arguments.fail(std::string(find_conflict(flags)));
+    for (const GlslcFlags::Input& input : flags.inputs) {
+        const std::string_view suffix = split_name(input.path).suffix;
+        if (!input.flags.language && (suffix == "hlsl" || suffix == "spvasm" || suffix == "spv")) {
+            flags.arguments.fail(format_text("'{}': .{} input is not supported", input.path, suffix));
+        }
+        flags.invocation.jobs.push_back(job_for(flags, input));
+    }
+    flags.invocation.error = flags.arguments.error();
+    return std::move(flags.invocation);
+}
+
+}  // namespace sheen::cli

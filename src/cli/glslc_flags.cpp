@@ -1,0 +1,305 @@
+#include "cli/glslc_flags.h"
+
+#include <charconv>
+
+namespace sheen::cli {
+namespace {
+
+using Text = std::string_view;
+using State = GlslcFlags;
+
+template <typename T>
+struct Choice {
+    Text name;
+    T value;
+};
+
+/// Sets `field` to the choice called `name`.
+template <typename T, typename Field>
+void choose(State& state, Text name, std::initializer_list<Choice<T>> choices, Field& field) {
+    std::string hint;
+    for (const Choice<T>& choice : choices) {
+        if (choice.name == name) {
+            field = choice.value;
+            return;
+        }
+        hint.append(hint.empty() ? "; the values are " : ", ").append(choice.name);
+    }
+    state.arguments.reject(name, hint);
+}
+
+void add_definition(State& state, Text value) {
+    state.options.definitions.emplace_back(value).append(value.find('=') == Text::npos ? "=" : "");
+}
+
+void set_level(State& state, Text value) {
+    using enum passes::Level;
+    state.options.optimisation.level = value.empty() ? Speed : (value == "s" ? Size : None);
+    if (!value.empty() && value != "s" && value != "0") {
+        state.arguments.reject(value, "; the levels are -O, -Os and -O0");
+    }
+}
+
+void set_stage(State& state, Text value) {
+    state.positional.stage = front::stage_named(value);
+    if (!state.positional.stage) {
+        std::string hint;
+        for (const front::StageInfo& stage : front::stage_table) {
+            hint.append(hint.empty() ? "; the values are " : ", ").append(stage.suffix);
+        }
+        state.arguments.reject(value, hint);
+    }
+}
+
+void set_language(State& state, Text value) {
+    if (value == "hlsl") {
+        state.arguments.fail("HLSL input is not supported");
+    }
+    using enum driver::Language;
+    choose<driver::Language>(state, value, {{"glsl", Glsl}, {"ir", Ir}}, state.positional.language);
+}
+
+void set_glsl_version(State& state, Text value) {
+    glsl::Version version;
+    const auto [stop, error] = std::from_chars(value.begin(), value.end(), version.number);
+    const Text profile(stop, value.end());
+    if (profile == "es" || (profile.empty() && version.number == 100)) {
+        version.profile = glsl::Profile::Es;
+    } else if (profile == "compatibility") {
+        version.profile = glsl::Profile::Compatibility;
+    }
+    const bool is_known_profile = version.profile != glsl::Profile::Core || profile.empty() || profile == "core";
+    if (error != std::errc() || value.size() - profile.size() != 3 || !is_known_profile) {
+        state.arguments.reject(value, "; it is a version and a profile, such as 450core or 310es");
+    }
+    state.options.glsl.version = version;
+}
+
+void set_target_env(State& state, Text value) {
+    using enum spv::Client;
+    choose<spv::Target>(state, value,
+                        {
+                            {"vulkan", {Vulkan, 0, 0}},
+                            {"vulkan1.0", {Vulkan, 0, 0}},
+                            {"vulkan1.1", {Vulkan, 1, 3}},
+                            {"vulkan1.2", {Vulkan, 2, 5}},
+                            {"vulkan1.3", {Vulkan, 3, 6}},
+                            {"vulkan1.4", {Vulkan, 4, 6}},
+                            {"opengl", {OpenGL, 0, 0}},
+                            {"opengl4.5", {OpenGL, 0, 0}},
+                        },
+                        state.options.glsl.target);
+}
+
+void set_target_spv(State& state, Text value) {
+    choose<uint8_t>(
+        state, value,
+        {{"spv1.0", 0}, {"spv1.1", 1}, {"spv1.2", 2}, {"spv1.3", 3}, {"spv1.4", 4}, {"spv1.5", 5}, {"spv1.6", 6}},
+        state.spirv_minor);
+}
+
+void set_word_format(State& state, Text value) {
+    using enum WordFormat;
+    choose<WordFormat>(state, value, {{"bin", Binary}, {"c", CInitialiser}, {"num", Numbers}},
+                       state.invocation.word_format);
+}
+
+void set_product(State& state, Text value) {
+    using enum driver::Product;
+    choose<driver::Product>(state, value, {{"spirv", Spirv}, {"ir", Ir}}, state.options.product);
+}
+
+void set_float_mode(State& state, Text value) {
+    choose<bool>(state, value, {{"relaxed", false}, {"strict", true}}, state.options.optimisation.strict_floats);
+}
+
+/// As in glslc, `-w` wins whichever comes first.
+void fail_on_warnings(State& state, Text /*value*/) {
+    if (state.options.warnings != driver::WarningPolicy::Suppress) {
+        state.options.warnings = driver::WarningPolicy::Fail;
+    }
+}
+
+/// `[STAGE] NUMBER`.
+template <glsl::ResourceKind Kind>
+void set_binding_base(State& state, Text value) {
+    const std::optional<front::Stage> stage = front::stage_named(value);
+    if (stage) {
+        value = state.arguments.take_value();
+    }
+
+    const bool is_hex = value.starts_with("0x");
+    uint32_t base = 0;
+    const auto [stop, error] = std::from_chars(value.begin() + (is_hex ? 2 : 0), value.end(), base, is_hex ? 16 : 10);
+    if (error != std::errc() || stop != value.end()) {
+        state.arguments.reject(value);
+    }
+    for (size_t index = 0; index < front::stage_count; ++index) {
+        if (!stage || static_cast<size_t>(*stage) == index) {
+            state.options.glsl.binding_bases[index][static_cast<size_t>(Kind)] = base;
+        }
+    }
+}
+
+/// Names with commas between them.
+std::vector<const passes::Pass*> passes_named(State& state, Text list) {
+    std::vector<const passes::Pass*> named;
+    while (!list.empty()) {
+        const Text name = list.substr(0, list.find(','));
+        list.remove_prefix(std::min(name.size() + 1, list.size()));
+        if (const passes::Pass* pass = passes::find_pass(name)) {
+            named.push_back(pass);
+        } else {
+            state.arguments.reject(name, "; --list-passes shows the names");
+        }
+    }
+    return named;
+}
+
+void add_print_after(State& state, Text value) {
+    std::vector<const passes::Pass*>& chosen = state.options.print_after;
+    if (value == "all") {
+        for (const passes::Pass& pass : passes::all_passes()) {
+            chosen.push_back(&pass);
+        }
+    } else {
+        std::ranges::copy(passes_named(state, value), std::back_inserter(chosen));
+    }
+}
+
+void list_passes(State& state, Text /*value*/) {
+    state.invocation.reply = "Passes:\n";
+    for (const passes::Pass& pass : passes::all_passes()) {
+        FlagSyntax{pass.name}.append_help(state.invocation.reply, pass.summary);
+    }
+}
+
+void show_help(State& state, Text value);
+
+using enum FlagForm;
+using enum glsl::ResourceKind;
+using Dependencies = GlslcFlags::Dependencies;
+
+// clang-format off
+constexpr auto glslc_flags = std::to_array<Flag<State>>({
+    {{"-o", JoinedOrSeparate, "FILE"}, "Write to FILE, or to standard output for -",
+        [](State& state, Text value) { state.output = value; }},
+    {{"-c"}, "Compile each input to an output named after it",
+        [](State& state, Text) { state.compile_separately = true; }},
+    {{"-E"}, "Only preprocess, to standard output by default",
+        [](State& state, Text) { state.preprocess_only = true; }},
+    {{"-D", Joined, "NAME[=VALUE]"}, "Define a macro, which is empty without a value",
+        [](State& state, Text value) { add_definition(state, value.empty() ? state.arguments.take_value() : value); }},
+    {{"-I", JoinedOrSeparate, "FOLDER"}, "Seek includes in FOLDER too",
+        [](State& state, Text value) { state.invocation.include_folders.emplace_back(value); }},
+    {{"-O", Joined, "[s|0]"}, "Optimise for speed, for size, or not (the default)", set_level},
+    {{"-g"}, "Keep names, source text and line numbers",
+        [](State& state, Text) { state.options.debug_info = true; }},
+    {{"-w"}, "Suppress warnings",
+        [](State& state, Text) { state.options.warnings = driver::WarningPolicy::Suppress; }},
+    {{"-Werror"}, "Treat warnings as errors", fail_on_warnings},
+
+    {{"-fshader-stage=", Joined, "STAGE"}, "The stage of later inputs: vert, frag, comp and so on", set_stage},
+    {{"-x", JoinedOrSeparate, "LANGUAGE"}, "The language of later inputs: glsl or ir", set_language},
+    {{"-fentry-point=", Joined, "NAME"}, "What later inputs' modules call their 'main'",
+        [](State& state, Text value) { state.positional.entry_point = value; }},
+    {{"-std=", Joined, "VERSION"}, "Override #version, as in 450core or 310es", set_glsl_version},
+    {{"--target-env=", Joined, "ENV"}, "vulkan1.0 (the default) to vulkan1.4, or opengl", set_target_env},
+    {{"--target-spv=", Joined, "VERSION"}, "spv1.0 to spv1.6; by default the newest for ENV", set_target_spv},
+    {{"-mfmt=", Joined, "FORMAT"}, "Write words as bin (the default), c or num", set_word_format},
+
+    {{"-M"}, "Only write a Make rule that lists the includes",
+        [](State& state, Text) { state.dependencies = Dependencies::Only; }},
+    {{"-MM"}, "The same as -M",
+        [](State& state, Text) { state.dependencies = Dependencies::Only; }},
+    {{"-MD"}, "Compile, and write that rule to OUTPUT.d",
+        [](State& state, Text) { state.dependencies = Dependencies::AlsoCompile; }},
+    {{"-MF", Separate, "FILE"}, "Write the rule to FILE",
+        [](State& state, Text value) { state.depfile = value; }},
+    {{"-MT", Separate, "TARGET"}, "Make TARGET the rule's target",
+        [](State& state, Text value) { state.depfile_target = value; }},
+    {{"-MP"}, "Add an empty rule for each include",
+        [](State& state, Text) { state.has_phony_targets = true; }},
+
+    {{"-fauto-bind-uniforms"}, "Give a binding to each resource that has none",
+        [](State& state, Text) { state.options.glsl.auto_bind_uniforms = true; }},
+    {{"-fauto-map-locations"}, "Give a location to each variable that needs one",
+        [](State& state, Text) { state.options.glsl.auto_map_locations = true; }},
+    {{"-fsampler-binding-base", Separate, "[STAGE] N"}, "Start the bindings of samplers at N", set_binding_base<Sampler>},
+    {{"-ftexture-binding-base", Separate, "[STAGE] N"}, "The same for textures", set_binding_base<Texture>},
+    {{"-fimage-binding-base", Separate, "[STAGE] N"}, "The same for images", set_binding_base<Image>},
+    {{"-fssbo-binding-base", Separate, "[STAGE] N"}, "The same for storage buffers", set_binding_base<StorageBuffer>},
+    {{"-fubo-binding-base", Separate, "[STAGE] N"}, "The same for uniform buffers", set_binding_base<UniformBuffer>},
+    {{"-fcbuffer-binding-base", Separate, "[STAGE] N"}, "Another name for -fubo-binding-base",
+        set_binding_base<UniformBuffer>},
+    {{"-fpreserve-bindings"}, "Keep unused resources when optimising",
+        [](State& state, Text) { state.options.optimisation.preserve_bindings = true; }},
+    {{"-fnan-clamp"}, "Make min, max and clamp prefer a number to a NaN",
+        [](State& state, Text) { state.options.glsl.nan_clamp = true; }},
+    {{"-ffloat=", Joined, "MODE"}, "relaxed (the default), or strict: only exact rewrites", set_float_mode},
+
+    {{"--emit=", Joined, "WHAT"}, "spirv (the default), or ir: to standard output by default", set_product},
+    {{"--passes=", Joined, "A,B"}, "Run these passes in place of the level's",
+        [](State& state, Text value) { state.options.passes = passes_named(state, value); }},
+    {{"--print-after=", Joined, "A,B"}, "Show the IR after these passes, or after 'all'", add_print_after},
+    {{"--time-passes"}, "Show how long each stage took",
+        [](State& state, Text) { state.options.time_stages = true; }},
+    {{"--validate"}, "Check the IR after the front end and every pass",
+        [](State& state, Text) { state.options.validate = true; }},
+    {{"--list-passes"}, "Show the passes", list_passes},
+
+    {{"--version"}, "Show the version",
+        [](State& state, Text) { state.invocation.reply = "sheen " SHEEN_VERSION "\n"; }},
+    {{"--help"}, "Show this text", show_help},
+    {{"-h"}, "The same as --help", show_help},
+});
+// clang-format on
+
+/// Flags that glslc has and sheen lacks.
+constexpr auto unsupported_flags = std::to_array<Text>({
+    "-S",
+    "-fauto-combined-image-sampler",
+    "-fhlsl-16bit-types",
+    "-fhlsl-functionality1",
+    "-fhlsl_functionality1",
+    "-fhlsl-iomap",
+    "-fhlsl-offsets",
+    "-finvert-y",
+    "-flimit",
+    "-flimit=",
+    "-flimit-file",
+    "-fresource-set-binding",
+    "-fuav-binding-base",
+    "--show-limits",
+});
+
+void show_help(State& state, Text /*value*/) {
+    std::string& text = state.invocation.reply;
+    text =
+        "Usage: sheen [FLAGS] FILE...\n\n"
+        "Compiles GLSL to SPIR-V, with glslc's flags. A FILE of - is standard input.\n\n"
+        "  sheen -O shader.frag -o shader.spv\n\n"
+        "Flags:\n";
+    for (const Flag<State>& flag : glslc_flags) {
+        flag.syntax.append_help(text, flag.help);
+    }
+}
+
+}  // namespace
+
+GlslcFlags read_glslc_flags(std::span<const char* const> words) {
+    GlslcFlags state{.arguments = Arguments(words)};
+    while (state.arguments.has_more() && state.invocation.reply.empty()) {
+        const Text word = state.arguments.take_next();
+        if (word == standard_stream || !word.starts_with('-')) {
+            state.inputs.push_back({word, state.positional});
+        } else if (std::ranges::find(unsupported_flags, flag_name_in(word)) != unsupported_flags.end()) {
+            state.arguments.fail(format_text("glslc's flag '{}' is not supported", word));
+        } else if (!apply_flag<State>(glslc_flags, word, state)) {
+            state.arguments.fail(describe_unknown_flag<State>(glslc_flags, word));
+        }
+    }
+    return state;
+}
+
+}  // namespace sheen::cli

@@ -1,0 +1,44 @@
+// What glslc's flags say, before it is turned into jobs.
+#pragma once
+
+#include "cli/flags.h"
+#include "cli/invocation.h"
+
+namespace sheen::cli {
+
+struct GlslcFlags {
+    enum class Dependencies : uint8_t { None, Only, AlsoCompile };
+
+    /// These apply to the input files that follow them.
+    struct Positional {
+        std::optional<driver::Language> language;
+        std::optional<front::Stage> stage;
+        std::string_view entry_point = "main";
+    };
+
+    struct Input {
+        std::string_view path;
+        Positional flags;
+    };
+
+    Arguments arguments;
+    Invocation invocation;
+    driver::Options options;
+
+    Positional positional;
+    std::vector<Input> inputs;
+    std::optional<std::string_view> output;
+    bool compile_separately = false;
+    bool preprocess_only = false;
+    std::optional<uint8_t> spirv_minor;
+
+    Dependencies dependencies = Dependencies::None;
+    std::optional<std::string_view> depfile;
+    std::optional<std::string_view> depfile_target;
+    bool has_phony_targets = false;
+};
+
+/// A fault is left in `arguments`.
+GlslcFlags read_glslc_flags(std::span<const char* const> words);
+
+}  // namespace sheen::cli

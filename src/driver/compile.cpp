@@ -1,0 +1,174 @@
+#include "driver/compile.h"
+
+#include "back/spirv/writer.h"
+#include "front/common/preprocessor/encoding.h"
+#include "ir/text.h"
+#include "ir/validate.h"
+
+namespace sheen::driver {
+namespace {
+
+#ifdef NDEBUG
+constexpr bool always_validate = false;
+#else
+constexpr bool always_validate = true;
+#endif
+
+class Compilation {
+public:
+    Compilation(const Options& options, Result& result)
+        : options_(options), result_(result), context_{*result.sources, diagnostics_} {}
+
+    void run(Input input) {
+        start_clock();
+        if (options_.language == Language::Ir) {
+            read_ir(std::move(input));
+        } else {
+            read_glsl(std::move(input));
+        }
+        if (options_.product != Product::PreprocessedText && !diagnostics_.has_errors() && run_passes()) {
+            write();
+        }
+        collect_diagnostics();
+        collect_dependencies();
+    }
+
+private:
+    bool keeps_names() const { return options_.optimisation.level == passes::Level::None || options_.debug_info; }
+
+    void read_glsl(Input input) {
+        glsl::Options options = options_.glsl;
+        options.name_locals = keeps_names() || options_.product == Product::Ir || !options_.print_after.empty();
+        front::PreprocessorInput source{std::move(input.name), std::move(input.bytes), options_.definitions,
+                                        input.includes};
+
+        if (options_.product == Product::PreprocessedText) {
+            result_.text = glsl::preprocess_only(std::move(source), options, context_);
+            record_time("preprocessor");
+        } else {
+            glsl::compile(std::move(source), options, context_, module_);
+            record_time("front end");
+            check_work_of("the front end", "");
+        }
+    }
+
+    void read_ir(Input input) {
+        Sources& sources = context_.sources;
+        if (options_.product == Product::PreprocessedText) {
+            diagnostics_.error({}, "IR text cannot be preprocessed");
+        } else if (!sources.has_room_for(2 * input.bytes.size())) {
+            diagnostics_.error({}, "the file is too large");
+        } else {
+            const std::string_view text = sources.keep(front::pp::decode_source(std::move(input.bytes)));
+            ir::read_module(sources.add(std::move(input.name), text), module_, diagnostics_);
+        }
+        if (!diagnostics_.has_errors()) {
+            ir::validate(module_, diagnostics_);
+        }
+        record_time("front end");
+    }
+
+    bool run_passes() {
+        const std::span<const passes::Pass* const> pipeline =
+            options_.passes ? *options_.passes : passes::pipeline_for(options_.optimisation.level);
+        for (const passes::Pass* pass : pipeline) {
+            start_clock();
+            pass->run(module_, options_.optimisation);
+            record_time(pass->name);
+
+            if (std::ranges::find(options_.print_after, pass) != options_.print_after.end()) {
+                result_.snapshots.push_back({pass->name, ir::print_module(module_)});
+            }
+            check_work_of("the pass ", pass->name);
+            if (diagnostics_.has_errors()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void write() {
+        start_clock();
+        if (options_.product == Product::Ir) {
+            result_.text = ir::print_module(module_);
+        } else {
+            const spirv::WriterOptions options{
+                .target = options_.glsl.target,
+                .keep_names = keeps_names(),
+                .debug_sources = options_.debug_info ? &context_.sources : nullptr,
+            };
+            result_.words = spirv::write(module_, options, diagnostics_);
+        }
+        record_time("back end");
+    }
+
+    /// Invalid IR here is a fault of the compiler, so the message blames the stage and not the shader.
+    void check_work_of(std::string_view stage, std::string_view name) {
+        if (!(always_validate || options_.validate) || diagnostics_.has_errors()) {
+            return;
+        }
+        Diagnostics faults;
+        if (!ir::validate(module_, faults)) {
+            Diagnostic& error = diagnostics_.error({}, "internal error: {}{} left invalid IR", stage, name);
+            for (const Diagnostic& fault : faults.all()) {
+                error.note(fault.loc, "{}", fault.message);
+            }
+        }
+    }
+
+    void collect_diagnostics() {
+        for (const Diagnostic& diagnostic : diagnostics_.all()) {
+            if (diagnostic.severity == Severity::Warning && options_.warnings == WarningPolicy::Suppress) {
+                continue;
+            }
+            result_.diagnostics.push_back(diagnostic);
+            if (options_.warnings == WarningPolicy::Fail) {
+                result_.diagnostics.back().severity = Severity::Error;
+            }
+        }
+    }
+
+    void collect_dependencies() {
+        SymbolTable names;
+        for (size_t index = 0; index < context_.sources.file_count(); ++index) {
+            const SourceFile& file = context_.sources.file(index);
+            const uint32_t first_new_name = names.size();
+            if (file.included_from && names.intern(file.name).index() == first_new_name) {
+                result_.dependencies.push_back(file.name);
+            }
+        }
+    }
+
+    void start_clock() {
+        if (options_.time_stages) {
+            stage_start_ = std::chrono::steady_clock::now();
+        }
+    }
+
+    void record_time(std::string_view stage) {
+        if (options_.time_stages) {
+            result_.timings.push_back({stage, std::chrono::steady_clock::now() - stage_start_});
+        }
+    }
+
+    const Options& options_;
+    Result& result_;
+    Diagnostics diagnostics_;
+    front::Context context_;
+    ir::Module module_;
+    std::chrono::steady_clock::time_point stage_start_;
+};
+
+}  // namespace
+
+size_t Result::count(Severity severity) const {
+    return static_cast<size_t>(std::ranges::count(diagnostics, severity, &Diagnostic::severity));
+}
+
+Result compile(Input input, const Options& options) {
+    Result result{.sources = std::make_unique<Sources>()};
+    Compilation(options, result).run(std::move(input));
+    return result;
+}
+
+}  // namespace sheen::driver

@@ -1,0 +1,77 @@
+// One compilation from end to end: options in, result out. Nothing here prints, exits or is shared between threads.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "front/glsl/glsl.h"
+#include "passes/pipeline.h"
+
+namespace sheen::driver {
+
+enum class Language : uint8_t { Glsl, Ir };
+enum class Product : uint8_t { Spirv, Ir, PreprocessedText };
+enum class WarningPolicy : uint8_t { Report, Suppress, Fail };
+
+struct Options {
+    Language language = Language::Glsl;
+    Product product = Product::Spirv;
+    WarningPolicy warnings = WarningPolicy::Report;
+    bool debug_info = false;
+
+    /// As in `front::PreprocessorInput`.
+    std::vector<std::string> definitions;
+
+    /// Its target serves every language. Its `name_locals` is overridden, as it follows from the other options.
+    glsl::Options glsl;
+
+    passes::Options optimisation = {.level = passes::Level::None};
+    std::optional<std::vector<const passes::Pass*>> passes;  ///< Run in place of the level's pipeline.
+
+    /// Validate the IR after the front end and after every pass. A build with assertions always does.
+    bool validate = false;
+    bool time_stages = false;
+    std::vector<const passes::Pass*> print_after;
+};
+
+struct Input {
+    std::string name;
+    std::string bytes;
+    front::IncludeResolver* includes = nullptr;
+};
+
+struct Result {
+    struct Snapshot {
+        std::string_view pass;
+        std::string ir;
+    };
+
+    struct Timing {
+        std::string_view stage;
+        std::chrono::nanoseconds duration;
+    };
+
+    // The product, which is of use only on success.
+    std::vector<uint32_t> words;
+    std::string text;
+
+    std::vector<Diagnostic> diagnostics;  ///< With the warning policy applied.
+    std::unique_ptr<Sources> sources;     ///< What their locations refer to.
+
+    /// Each included file once, in the order of first use.
+    std::vector<std::string> dependencies;
+
+    std::vector<Snapshot> snapshots;
+    std::vector<Timing> timings;
+
+    size_t count(Severity severity) const;
+    bool succeeded() const { return count(Severity::Error) == 0; }
+};
+
+Result compile(Input input, const Options& options);
+
+}  // namespace sheen::driver

@@ -1,0 +1,72 @@
+#include "driver/file_includes.h"
+
+#include <sys/stat.h>
+
+namespace sheen::driver {
+namespace {
+
+FileIdentity identity_of_folder(std::string_view path) {
+    struct stat status {};
+    stat(std::string(folder_of(path)).append(".").c_str(), &status);
+    return {status.st_dev, status.st_ino};
+}
+
+}  // namespace
+
+FileIncludes::Answer FileIncludes::resolve(const Request& request) {
+    const bool is_absolute = request.name.starts_with('/');
+    if (request.is_quoted || is_absolute) {
+        if (std::optional<Answer> answer = try_folder(is_absolute ? "" : folder_of(request.includer), request.name)) {
+            return std::move(*answer);
+        }
+    }
+    if (is_absolute) {
+        return {.bytes = "no such file"};
+    }
+    for (const std::string& folder : folders_) {
+        if (std::optional<Answer> answer = try_folder(folder, request.name)) {
+            return std::move(*answer);
+        }
+    }
+    return {.bytes = request.is_quoted ? "no such file beside this one or in a folder given by -I"
+                                       : "no such file in a folder given by -I"};
+}
+
+std::optional<FileIncludes::Answer> FileIncludes::try_folder(std::string_view folder, std::string_view name) {
+    std::string spelling(folder);
+    spelling.append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
+    const Symbol path = spellings_.intern(spelling);
+
+    FileContents file;
+    if (!paths_.get(path).is_tried) {
+        file = read_file(spelling);
+        const bool is_absent = file.error == std::errc::no_such_file_or_directory ||
+                               file.error == std::errc::not_a_directory || file.error == std::errc::is_a_directory;
+        if (file.error && !is_absent) {
+            return Answer{.bytes = file.error.message()};
+        }
+        paths_[path] = {.is_tried = true, .identity = file.identity};
+        if (!is_absent) {
+            const Symbol first_name = first_name_of(path);
+            paths_[path].name = first_name;
+        }
+    }
+
+    const Symbol found = paths_.get(path).name;
+    if (!found) {
+        return std::nullopt;
+    }
+    return Answer{std::string(spellings_[found]), std::move(file.bytes)};
+}
+
+/// A file linked into two folders keeps both names, because its own includes may then differ.
+Symbol FileIncludes::first_name_of(Symbol path) {
+    const FileIdentity identity = paths_.get(path).identity;
+    const auto is_same_file = [&](Symbol other) {
+        return paths_.get(other).identity == identity &&
+               identity_of_folder(spellings_[other]) == identity_of_folder(spellings_[path]);
+    };
+    return names_by_identity_.intern(Hasher().add(identity.inode).finish(), is_same_file, [&] { return path; });
+}
+
+}  // namespace sheen::driver

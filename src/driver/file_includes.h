@@ -1,0 +1,39 @@
+// Includes from the file system.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driver/file.h"
+#include "front/common/preprocessor.h"
+
+namespace sheen::driver {
+
+/// Seeks a quoted name beside its includer and then in each folder, and an angled name in the folders only. It gives a
+/// file's bytes only once, so it serves one compilation.
+class FileIncludes final : public front::IncludeResolver {
+public:
+    /// `folders` must outlive this object.
+    explicit FileIncludes(std::span<const std::string> folders) : folders_(folders) {}
+
+    Answer resolve(const Request& request) override;
+
+private:
+    struct Path {
+        bool is_tried = false;
+        Symbol name;  ///< The first path by which the same file was found; none if there is no file.
+        FileIdentity identity;
+    };
+
+    /// Nothing if the search should go on.
+    std::optional<Answer> try_folder(std::string_view folder, std::string_view name);
+    Symbol first_name_of(Symbol path);
+
+    std::span<const std::string> folders_;
+    SymbolTable spellings_;
+    SideTable<Symbol, Path> paths_;
+    InternTable<Symbol> names_by_identity_;
+};
+
+}  // namespace sheen::driver

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# What a test's commands can call. run.py sets SHEEN to the program and SPOOL to a folder that it reads afterwards.
+
+# Runs the program, and copies what it wrote to $SPOOL/ENVIRONMENT@SERIAL for validation.
+sheen() {
+    local environment=vulkan1.0 output='' previous='' makes_spirv=yes word status=0
+    local -a outputs=(a.spv)
+    for word in "$@"; do
+        case $previous:$word in
+        -o:*) output=$word ;;
+        *:-o?*) output=${word#-o} ;;
+        *:--target-env=*) environment=${word#*=} ;;
+        *:-c) outputs=() ;;
+        *:-E | *:-M | *:-MM | *:--emit=ir | *:-h | *:--help | *:--version | *:--list-passes) makes_spirv= ;;
+        esac
+        previous=$word
+    done
+
+    local copy=$SPOOL/$environment@$BASHPID.$((++sheen_runs))
+    if [[ $makes_spirv && $output == - ]]; then
+        "$SHEEN" "$@" | tee "$copy"
+        status=${PIPESTATUS[0]}
+    else
+        "$SHEEN" "$@" || status=$?
+        if [[ $makes_spirv && $status == 0 ]]; then
+            if [[ $output ]]; then
+                outputs=("$output")
+            elif ((${#outputs[@]} == 0)); then
+                outputs=(./*.spv)
+            fi
+            for word in "${!outputs[@]}"; do
+                if [[ -f ${outputs[word]} ]]; then
+                    cp -- "${outputs[word]}" "$copy.$word"
+                fi
+            done
+        fi
+    fi
+
+    # A pipeline would hide a crash. 141 is SIGPIPE, as under `head`.
+    if ((status > 128 && status != 141)); then
+        echo "sheen $* was killed by signal $((status - 128))" >>"$SPOOL/crash"
+    fi
+    return "$status"
+}
+
+# dis [FILE]: the disassembly of FILE or a.spv, without the header and indentation that vary between versions.
+dis() {
+    spirv-dis --no-header --no-indent --no-color "${1:-a.spv}"
+}
