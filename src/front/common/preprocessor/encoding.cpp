@@ -8,13 +8,11 @@
 namespace sheen::front::pp {
 namespace {
 
-/// Without a byte-order mark, UTF-16 still shows in the zero halves of the ASCII characters that a shader starts with.
 std::optional<std::endian> utf16_order_of(std::string_view bytes) {
-    const auto is_zero = [&](size_t at) { return at < bytes.size() && bytes[at] == '\0'; };
-    if (bytes.starts_with("\xFF\xFE") || (!is_zero(0) && is_zero(1) && !is_zero(2) && is_zero(3))) {
+    if (bytes.starts_with("\xFF\xFE")) {
         return std::endian::little;
     }
-    if (bytes.starts_with("\xFE\xFF") || (is_zero(0) && !is_zero(1) && is_zero(2) && !is_zero(3))) {
+    if (bytes.starts_with("\xFE\xFF")) {
         return std::endian::big;
     }
     return std::nullopt;
