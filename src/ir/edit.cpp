@@ -338,6 +338,24 @@ void drop_replaced(Module& module, ValueId construct) {
     }
 }
 
+void swap_branches(Module& module, ValueId if_inst) {
+    auto& regions = module.construct(if_inst).regions;
+    std::swap(regions[0], regions[1]);
+    std::swap(module[regions[0]].position, module[regions[1]].position);
+}
+
+void absorb_fallthroughs(Module& module, RegionId region) {
+    const std::span<const RegionId> cases = module.regions(module[region].owner);
+    for (size_t next = module[region].position + 1; module[module[region].last].op == Op::Fallthrough; ++next) {
+        const ValueId jump = module[region].last;
+        const auto& parameters = module[cases[next]].parameters;
+        for (size_t index = 0; index < parameters.size(); ++index) {
+            replace(module, parameters[index], module.operand(jump, index));
+        }
+        extract_all(module, cases[next]).reinsert(Cursor::before(jump));
+    }
+}
+
 void collapse_to_block(Module& module, ValueId construct, RegionId kept) {
     assert(module[module[kept].last].op != Op::Repeat && module[module[kept].last].op != Op::Fallthrough);
 

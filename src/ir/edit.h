@@ -95,6 +95,12 @@ ValueId jump_into(const Module& module, RegionId region);
 /// Removes the results and parameters of a construct that were replaced or erased, and the arguments that fed them.
 void drop_replaced(Module& module, ValueId construct);
 
+/// Exchanges the two regions of an if. The caller negates its condition.
+void swap_branches(Module& module, ValueId if_inst);
+
+/// Moves into a case the code of all the cases that it falls through to. Those are left open, to be deleted.
+void absorb_fallthroughs(Module& module, RegionId region);
+
 /// Turns a construct into a block with the same results and exits, keeping one of its regions and deleting the others.
 /// That region's parameters take their initial values; it must not end in a repeat or fallthrough.
 void collapse_to_block(Module& module, ValueId construct, RegionId kept);

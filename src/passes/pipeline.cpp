@@ -1,17 +1,66 @@
 #include "passes/pipeline.h"
 
+#include <algorithm>
+
+#include "passes/passes.h"
+
 namespace sheen::passes {
+namespace {
+
+constexpr Pass passes[] = {
+    {"propagate-precise", "Mark all that feeds a precise or invariant value", propagate_precise},
+    {"dead-functions", "Remove functions that no entry point reaches", remove_dead_functions},
+    {"inline", "Put function bodies in place of calls", inline_calls},
+    {"localise", "Turn private globals into variables of their entry point", localise_globals},
+    {"promote", "Turn local variables into values", promote},
+    {"simplify", "Fold, rewrite and number values, forward loads, and drop dead branches", simplify},
+    {"early-exits", "Turn a few early exits from a block into nested ifs", nest_early_exits},
+    {"selects", "Turn small ifs into selects", make_selects},
+    {"narrow-loads", "Load only the part that is used", narrow_loads},
+    {"dead-code", "Remove instructions, results and constructs that have no effect", remove_dead_code},
+    {"dead-declarations", "Remove unused globals, specialization constants and functions", remove_dead_declarations},
+};
+
+constexpr const Pass* named(std::string_view name) {
+    return std::ranges::find(passes, name, &Pass::name);
+}
+
+constexpr const Pass* unoptimised[] = {named("propagate-precise"), named("dead-functions")};
+
+// The second round sees the indices that the first made constant, and the ifs that it made small.
+constexpr const Pass* optimised[] = {
+    named("propagate-precise"), named("inline"),
+    named("localise"),
+
+    named("promote"),           named("simplify"),
+    named("dead-code"),
+
+    named("promote"),           named("early-exits"),
+    named("selects"),           named("simplify"),
+    named("dead-code"),
+
+    named("narrow-loads"),      named("dead-declarations"),
+};
+
+static_assert(std::ranges::count(unoptimised, std::end(passes)) + std::ranges::count(optimised, std::end(passes)) == 0,
+              "A pipeline names a pass that does not exist.");
+
+}  // namespace
 
 std::span<const Pass> all_passes() {
-    return {};
+    return passes;
 }
 
-const Pass* find_pass(std::string_view) {
-    return nullptr;
+const Pass* find_pass(std::string_view name) {
+    const Pass* found = named(name);
+    return found != std::end(passes) ? found : nullptr;
 }
 
-std::span<const Pass* const> pipeline_for(Level) {
-    return {};
+std::span<const Pass* const> pipeline_for(Level level) {
+    if (level == Level::None) {
+        return unoptimised;
+    }
+    return optimised;
 }
 
 }  // namespace sheen::passes

@@ -1,0 +1,102 @@
+#include "passes/analysis/memory.h"
+
+#include <algorithm>
+
+#include "ir/walk.h"
+
+namespace sheen::passes {
+
+using namespace ir;
+
+namespace {
+
+/// Two built-in inputs change under the shader's feet: at a demote, and when an intersection is reported.
+bool changes_by_itself(const Module& module, ValueId variable) {
+    const Decorations& decorations = module.decorations_of(variable);
+    const std::optional<uint32_t> built_in = module.decoration_word(decorations, spv::Decoration::BuiltIn);
+    return built_in == spv::word(spv::BuiltIn::HelperInvocation) || built_in == spv::word(spv::BuiltIn::RayTmaxKHR) ||
+           find_decoration(decorations, spv::Decoration::Volatile) != nullptr;
+}
+
+}  // namespace
+
+Address address_of(const Module& module, ValueId pointer) {
+    Address address{.root = pointer};
+    for (; module[address.root].op == Op::Access; address.root = module.operand(address.root, 0)) {
+        const std::span<const ValueId> operands = module.operands(address.root);
+        for (size_t position = operands.size() - 1; position > 0; --position) {
+            address.indices.push_back(operands[position]);
+        }
+    }
+    std::ranges::reverse(address.indices);
+    return address;
+}
+
+std::optional<uint32_t> constant_index(const Module& module, TypeId composite, ValueId index) {
+    if (module[index].op == Op::Constant && module[index].bits < module.part_count(composite).value_or(0)) {
+        return static_cast<uint32_t>(module[index].bits);
+    }
+    return std::nullopt;
+}
+
+bool is_read_only(spv::StorageClass storage) {
+    using enum spv::StorageClass;
+    return storage == Uniform || storage == UniformConstant || storage == PushConstant || storage == Input ||
+           storage == ShaderRecordBufferKHR;
+}
+
+bool is_volatile(const Module& module, ValueId load_or_store) {
+    const Inst& inst = module[load_or_store];
+    if (inst.flags.has(Flag::Volatile)) {
+        return true;
+    }
+
+    const size_t mask_position = inst.op == Op::Load ? 1 : 2;
+    constexpr uint32_t harmless = spv::word(spv::MemoryAccess::Aligned) | spv::word(spv::MemoryAccess::Nontemporal);
+    if (inst.operand_count > mask_position &&
+        (module.word_of(module.operand(load_or_store, mask_position)) & ~harmless) != 0) {
+        return true;
+    }
+
+    const ValueId pointer = module.operand(load_or_store, 0);
+    return module.type_of(pointer).storage == spv::StorageClass::Input &&
+           changes_by_itself(module, root_of(module, pointer));
+}
+
+Uses use_of_pointer(const Module& module, ValueId user, size_t position) {
+    const Op op = module[user].op;
+    if (position == 0 && op == Op::Access) {
+        return {};
+    }
+    if (position == 0 && (op == Op::Load || op == Op::Store) && !is_volatile(module, user)) {
+        return op == Op::Load ? Use::Loaded : Use::Stored;
+    }
+    return Use::Escapes;
+}
+
+SideTable<ValueId, GlobalUse> find_global_uses(const Module& module, spv::StorageClass storage) {
+    SideTable<ValueId, GlobalUse> found;
+    const auto is_wanted = [&](ValueId value) {
+        const Type& type = module.type_of(value);
+        return type.kind == TypeKind::Pointer && type.storage == storage && module[value].op != Op::Function;
+    };
+    if (std::ranges::none_of(module.globals, is_wanted)) {
+        return found;
+    }
+
+    for (const ValueId function : module.functions) {
+        walk(module, module.body(function), [&](ValueId inst) {
+            const std::span<const ValueId> operands = module.operands(inst);
+            for (size_t position = 0; position < operands.size(); ++position) {
+                if (is_wanted(operands[position])) {
+                    GlobalUse& use = found[root_of(module, operands[position])];
+                    use.function = use.uses.empty() || use.function == function ? function : ValueId();
+                    use.uses |= use_of_pointer(module, inst, position) | Use::Named;
+                }
+            }
+        });
+    }
+    return found;
+}
+
+}  // namespace sheen::passes

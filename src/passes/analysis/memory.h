@@ -1,0 +1,48 @@
+// What pointers lead to, and which accesses may be touched.
+#pragma once
+
+#include <optional>
+
+#include "ir/module.h"
+
+namespace sheen::passes {
+
+/// A pointer as its root and the indices of every `access` on the way from there.
+struct Address {
+    ir::ValueId root;
+    ir::ValueList indices;
+};
+
+Address address_of(const ir::Module& module, ir::ValueId pointer);
+
+/// The part of a `composite` type that `index` selects, if it is a constant that is known to be in bounds.
+std::optional<uint32_t> constant_index(const ir::Module& module, ir::TypeId composite, ir::ValueId index);
+
+/// Whether memory of this class keeps its contents while a shader runs.
+bool is_read_only(spv::StorageClass storage);
+
+/// Whether a load or store must happen just as written: it is volatile or coherent, or takes part in synchronisation.
+bool is_volatile(const ir::Module& module, ir::ValueId load_or_store);
+
+/// How the module uses a global or local variable, through any chain of `access`.
+enum class Use : uint8_t {
+    Named,  ///< By anything at all.
+    Loaded,
+    Stored,
+    Escapes,  ///< Anything else has its address, or an access to it is volatile.
+};
+
+using Uses = Flags<Use, uint8_t>;
+
+/// What `user` does to the memory that its operand at `position` points to. An `access` does nothing itself.
+Uses use_of_pointer(const ir::Module& module, ir::ValueId user, size_t position);
+
+struct GlobalUse {
+    Uses uses;
+    ir::ValueId function;  ///< The one function that uses it; none if there are several.
+};
+
+/// How the module's code uses each global variable of one storage class.
+SideTable<ir::ValueId, GlobalUse> find_global_uses(const ir::Module& module, spv::StorageClass storage);
+
+}  // namespace sheen::passes

@@ -1,0 +1,20 @@
+// Every pass. Each takes a valid module and leaves one, and its own file says what it does.
+#pragma once
+
+#include "passes/pipeline.h"
+
+namespace sheen::passes {
+
+void propagate_precise(ir::Module& module, const Options& options);
+void remove_dead_functions(ir::Module& module, const Options& options);
+void inline_calls(ir::Module& module, const Options& options);
+void localise_globals(ir::Module& module, const Options& options);
+void promote(ir::Module& module, const Options& options);
+void simplify(ir::Module& module, const Options& options);
+void nest_early_exits(ir::Module& module, const Options& options);
+void make_selects(ir::Module& module, const Options& options);
+void narrow_loads(ir::Module& module, const Options& options);
+void remove_dead_code(ir::Module& module, const Options& options);
+void remove_dead_declarations(ir::Module& module, const Options& options);
+
+}  // namespace sheen::passes
