@@ -16,7 +16,7 @@ FIRST_WITH_VULKAN_1_4 = (2025, 1)
 @functools.cache
 def tools_version() -> tuple[int, ...]:
     banner = subprocess.run(["spirv-val", "--version"], capture_output=True, text=True, check=True).stdout
-    version = re.search(r"v(\d{4})\.(\d+)", banner)
+    version = re.search(r"(\d{4})\.(\d+)", banner)
     if not version:
         raise RuntimeError(f"cannot read spirv-val's version from {banner!r}")
     return int(version[1]), int(version[2])
