@@ -1,10 +1,172 @@
+// The order of the work, and entry points.
+
 #include "back/spirv/writer.h"
 
-namespace sheen::spirv {
+#include <algorithm>
 
-std::vector<uint32_t> write(ir::Module&, const WriterOptions&, Diagnostics& diagnostics) {
-    diagnostics.error({}, "SPIR-V output is not supported yet");
-    return {};
+#include "back/spirv/function_writer.h"
+
+namespace sheen::spirv {
+namespace {
+
+using namespace ir;
+
+class ModuleWriter {
+public:
+    ModuleWriter(Module& module, const WriterOptions& options, Diagnostics& diagnostics)
+        : module_(module),
+          target_(options.target),
+          output_(diagnostics),
+          features_(module, output_, options.target),
+          declarations_(module, options, output_, features_),
+          debug_info_(module, options, output_, declarations_) {}
+
+    std::vector<uint32_t> write(const ContinueBlocks& continue_blocks) {
+        debug_info_.emit_sources();
+        write_globals();
+
+        FunctionWriter functions(module_, target_, continue_blocks, output_, features_, declarations_, debug_info_);
+        for (const ValueId function : module_.functions) {
+            named_.push_back(functions.write(function));
+            positions_[function] = static_cast<uint32_t>(named_.size() - 1);
+        }
+
+        const bool is_physical = features_.requirements.has(spv::Capability::PhysicalStorageBufferAddresses);
+        const auto addressing =
+            is_physical ? spv::AddressingModel::PhysicalStorageBuffer64 : spv::AddressingModel::Logical;
+        output_.emit(output_.entry_points, spv::Op::MemoryModel,
+                     {spv::word(addressing), spv::word(module_.memory_model)});
+        for (const EntryPoint& entry : module_.entry_points) {
+            write_entry_point(entry);
+        }
+        if (module_.entry_points.empty()) {
+            features_.requirements.add(spv::Capability::Linkage);
+        }
+
+        features_.emit();
+        return output_.assemble(target_.spirv_minor);
+    }
+
+private:
+    void write_globals() {
+        size_t variable_count = 0;
+        for (const ValueId global : module_.globals) {
+            output_.loc = module_[global].loc;
+            declarations_.value(global);
+            variable_count += module_[global].op == Op::Variable ? 1 : 0;
+        }
+        output_.check_limit(variable_count, limits::global_variables, "global variables");
+    }
+
+    void write_entry_point(const EntryPoint& entry) {
+        output_.loc = module_[entry.function].loc;
+        Words words = {spv::word(entry.model), declarations_.value(entry.function)};
+        append_string(words, entry.name);
+        for (const ValueId variable : interface_of(entry)) {
+            words.push_back(declarations_.value(variable));
+        }
+        output_.emit(output_.entry_points, spv::Op::EntryPoint, words);
+
+        for (const ExecutionMode& mode : entry.modes) {
+            write_mode(entry, mode.kind == spv::ExecutionMode::LocalSizeId ? legal_workgroup_size(mode) : mode);
+        }
+    }
+
+    /// Before SPIR-V 1.4 it lists only inputs and outputs.
+    ValueList interface_of(const EntryPoint& entry) {
+        ValueList reached;
+        const auto reach = [&](Values values) {
+            for (const ValueId value : values) {
+                if (std::exchange(reached_from_[value], &entry) != &entry) {
+                    reached.push_back(value);
+                }
+            }
+        };
+        reach(entry.interface);
+        reach({entry.function});
+        for (size_t next = 0; next < reached.size(); ++next) {
+            if (module_[reached[next]].op == Op::Function) {
+                reach(named_[positions_[reached[next]]]);
+            }
+        }
+
+        reached.erase_if([&](ValueId value) {
+            const spv::StorageClass storage = module_.type_of(value).storage;
+            const bool is_input_or_output = storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
+            return module_[value].op == Op::Function || (target_.spirv_minor < 4 && !is_input_or_output);
+        });
+        return reached;
+    }
+
+    void write_mode(const EntryPoint& entry, const ExecutionMode& mode) {
+        Words words = {declarations_.value(entry.function), spv::word(mode.kind)};
+        const bool has_ids = declarations_.append_parameters(words, mode.operands);
+        const spv::Op opcode = has_ids ? spv::Op::ExecutionModeId : spv::Op::ExecutionMode;
+        features_.requirements.use(opcode);
+        features_.requirements.use(mode.kind);
+        features_.note_operands(mode.operands, OperandKinds(spv::find(mode.kind)));
+        output_.emit(output_.modes, opcode, words);
+    }
+
+    /// Drivers need not take `LocalSizeId` before SPIR-V 1.6. A size that is specialized goes in the built-in then,
+    /// which overrides the literal one.
+    ExecutionMode legal_workgroup_size(const ExecutionMode& mode) {
+        Words defaults;
+        ValueList sizes;
+        for (const ValueId operand : mode.operands) {
+            const ValueId size = module_.resolve(operand);
+            const Inst& initial = module_[module_[size].op == Op::SpecConstant ? module_.operand(size, 0) : size];
+            defaults.push_back(initial.op == Op::Constant ? static_cast<uint32_t>(initial.bits) : 1);
+            sizes.push_back(size);
+        }
+
+        if (!std::ranges::all_of(sizes, [&](ValueId size) { return module_.is_constant(size); })) {
+            if (target_.spirv_minor >= 6) {
+                return mode;
+            }
+            declare_workgroup_size(sizes);
+        }
+        return {spv::ExecutionMode::LocalSize, module_.literals(defaults)};
+    }
+
+    void declare_workgroup_size(ValueList sizes) {
+        const auto has_size = [](const EntryPoint& entry) {
+            return std::ranges::find(entry.modes, spv::ExecutionMode::LocalSizeId, &ExecutionMode::kind) !=
+                   entry.modes.end();
+        };
+        if (std::ranges::count_if(module_.entry_points, has_size) > 1) {
+            output_.diagnostics.error(output_.loc,
+                                      "a specialized workgroup size in one of several entry points needs SPIR-V 1.6");
+            return;
+        }
+
+        const TypeId u32 = module_.types.scalar(Scalar::U32);
+        for (ValueId& size : sizes) {
+            size = module_[size].type == u32 ? size : module_.spec_operation(Op::Bitcast, u32, {size});
+        }
+        const ValueId vector = module_.spec_operation(Op::Construct, module_.types.vector(Scalar::U32, 3), sizes);
+        declarations_.decorate(declarations_.value(vector), spv::Decoration::BuiltIn,
+                               {spv::word(spv::BuiltIn::WorkgroupSize)});
+    }
+
+    Module& module_;
+    spv::Target target_;
+    Output output_;
+    Features features_;
+    Declarations declarations_;
+    DebugInfo debug_info_;
+
+    std::vector<std::vector<ValueId>> named_;  ///< The globals and functions that each function names.
+    SideTable<ValueId, uint32_t> positions_;   ///< Of each function.
+    SideTable<ValueId, const EntryPoint*> reached_from_;
+};
+
+}  // namespace
+
+std::vector<uint32_t> write(Module& module, const WriterOptions& options, Diagnostics& diagnostics) {
+    legalise_operations(module, options.target, diagnostics);
+    const ContinueBlocks continue_blocks = legalise_exits(module);
+    return ModuleWriter(module, options, diagnostics).write(continue_blocks);
 }
 
 }  // namespace sheen::spirv

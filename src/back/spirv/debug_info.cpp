@@ -1,0 +1,64 @@
+#include "back/spirv/debug_info.h"
+
+namespace sheen::spirv {
+namespace {
+
+/// Takes as much off the front of `text` as one instruction can hold, without splitting a UTF-8 sequence.
+std::string_view take_piece(std::string_view& text) {
+    constexpr size_t other_words = 5;
+    constexpr size_t most = (limits::instruction_words - other_words) * 4;
+    constexpr size_t longest_sequence = 4;
+    size_t size = std::min(text.size(), most);
+    while (size < text.size() && size > most - longest_sequence &&
+           (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) {
+        --size;
+    }
+    const std::string_view piece = text.substr(0, size);
+    text.remove_prefix(size);
+    return piece;
+}
+
+}  // namespace
+
+void DebugInfo::emit_sources() {
+    const Sources* sources = options_.debug_sources;
+    if (sources == nullptr) {
+        if (options_.keep_names && module_.source_language != spv::SourceLanguage::Unknown) {
+            output_.emit(output_.sources, spv::Op::Source,
+                         {spv::word(module_.source_language), module_.source_version});
+        }
+        return;
+    }
+
+    SideTable<ir::ValueId, bool> is_emitted;
+    for (size_t index = 0; index < sources->file_count(); ++index) {
+        const SourceFile& file = sources->file(index);
+        if (!std::exchange(is_emitted[module_.string(file.name)], true)) {
+            emit_source(file);
+        }
+    }
+}
+
+void DebugInfo::emit_source(const SourceFile& file) {
+    std::string_view text = file.text.substr(0, file.text.find('\0'));
+    Words words = {spv::word(module_.source_language), module_.source_version, file_id(file.name)};
+    append_string(words, take_piece(text));
+    output_.emit(output_.sources, spv::Op::Source, words);
+    while (!text.empty()) {
+        words.clear();
+        append_string(words, take_piece(text));
+        output_.emit(output_.sources, spv::Op::SourceContinued, words);
+    }
+}
+
+void DebugInfo::emit_line_if_new(Section& code, SourceLoc loc) {
+    const SourcePosition position = options_.debug_sources->position_of(loc);
+    const SpirvId file = file_id(position.file_name);
+    if (file != file_ || position.line != line_) {
+        file_ = file;
+        line_ = position.line;
+        output_.emit(code, spv::Op::Line, {file, position.line, position.column});
+    }
+}
+
+}  // namespace sheen::spirv

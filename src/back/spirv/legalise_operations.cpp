@@ -1,0 +1,237 @@
+// Operations that the IR allows in more forms than SPIR-V does, in functions and in specialization expressions.
+
+#include "back/spirv/legalise.h"
+#include "back/spirv/output.h"
+#include "ir/builder.h"
+#include "ir/edit.h"
+#include "ir/walk.h"
+
+namespace sheen::spirv {
+namespace {
+
+using namespace ir;
+
+/// SPIR-V 1.4 lifted several restrictions at once.
+bool is_before_1_4(spv::Target target) {
+    return target.spirv_minor < 4;
+}
+
+TypeId without_sign(Module& module, TypeId type) {
+    return module.types.with_scalar(type, integer_scalar(bit_width(module[type].scalar), false));
+}
+
+class OperationLegaliser {
+public:
+    OperationLegaliser(Module& module, spv::Target target, Diagnostics& diagnostics)
+        : module_(module), target_(target), diagnostics_(diagnostics), builder_(module) {}
+
+    void visit(ValueId value) {
+        const Inst& inst = module_[value];
+        builder_.cursor = Cursor::before(value);
+        builder_.loc = inst.loc;
+        switch (inst.op) {
+        case Op::Select:
+            legalise_select(value);
+            break;
+        case Op::CopyLogical:
+            if (is_before_1_4(target_) || module_[module_.operand(value, 0)].type == inst.type) {
+                replace(module_, value, copy_by_parts(module_.operand(value, 0), inst.type));
+            }
+            break;
+        case Op::FToU:
+        case Op::UConvert:
+        case Op::UDiv:
+        case Op::UMod:
+            if (module_[inst.type].is_scalar_or_vector() && is_signed(module_[inst.type].scalar)) {
+                compute_without_sign(value);
+            }
+            break;
+        case Op::Access:
+            if (inst.operand_count > 1 && is_descriptor_array(module_, module_.type_of(module_.operand(value, 0)))) {
+                inherit_nonuniform(value, module_.operands(value));
+            } else {
+                inherit_nonuniform(value, module_.operands(value).first(1));
+            }
+            break;
+        case Op::Load:
+            if (module_[inst.type].kind >= TypeKind::Image) {
+                inherit_nonuniform(value, module_.operands(value).first(1));
+            }
+            break;
+        case Op::TexelPointer:
+            inherit_nonuniform(value, module_.operands(value).first(1));
+            break;
+        case Op::SampledImage:
+            inherit_nonuniform(value, module_.operands(value));
+            break;
+        case Op::ImageOf:
+            legalise_image_of(value);
+            break;
+        default:
+            break;
+        }
+    }
+
+private:
+    void inherit_nonuniform(ValueId value, Values sources) {
+        for (const ValueId source : sources) {
+            module_[value].flags |= module_[source].flags & Flag::NonUniform;
+        }
+    }
+
+    void legalise_image_of(ValueId value) {
+        const ValueId pair = module_.operand(value, 0);
+        inherit_nonuniform(value, {pair});
+        if (module_[pair].op == Op::SampledImage && module_[module_.operand(pair, 0)].type == module_[value].type) {
+            inherit_nonuniform(module_.operand(pair, 0), {value});
+            replace(module_, value, module_.operand(pair, 0));
+        }
+    }
+
+    void legalise_select(ValueId select) {
+        const TypeId type = module_[select].type;
+        const Type& shape = module_[type];
+        const Values operands = module_.operands(select);
+        if (shape.kind == TypeKind::Vector) {
+            if (is_before_1_4(target_) && module_.type_of(operands[0]).kind == TypeKind::Scalar) {
+                module_.set_operand(select, 0, splat_condition(operands[0], shape.count, module_[select].parent));
+            }
+            return;
+        }
+
+        const bool is_composite = shape.kind == TypeKind::Matrix || shape.is_aggregate();
+        const bool is_physical =
+            shape.kind == TypeKind::Pointer && shape.storage == spv::StorageClass::PhysicalStorageBuffer;
+        if (is_composite ? is_before_1_4(target_) : shape.kind != TypeKind::Scalar && !is_physical) {
+            const ValueId choice = builder_.if_else(operands[0], {&type, 1});
+            for (size_t arm = 0; arm < 2; ++arm) {
+                Builder(module_, Cursor::end(module_.regions(choice)[arm])).exit(choice, {operands[1 + arm]});
+            }
+            replace(module_, select, module_.results(choice)[0]);
+        }
+    }
+
+    /// Selects on one condition share its vector while they are in one region.
+    ValueId splat_condition(ValueId condition, uint32_t count, RegionId region) {
+        const TypeId type = module_.types.vector(Scalar::Bool, count);
+        if (module_.is_constant(condition)) {
+            return module_.splat(type, condition);
+        }
+        const ValueId known = splats_.get(condition);
+        if (module_[known].parent == region && module_[known].type == type) {
+            return known;
+        }
+        return splats_[condition] = builder_.construct(type, ValueList(count, condition));
+    }
+
+    ValueId copy_by_parts(ValueId source, TypeId type) {
+        if (module_[source].type == type) {
+            return source;
+        }
+        const std::optional<uint32_t> count = module_.part_count(type);
+        if (!count || *count >= limits::instruction_words || diagnostics_.has_errors()) {
+            if (!diagnostics_.has_errors()) {
+                diagnostics_.error(builder_.loc, "copying an array {} between layouts needs SPIR-V 1.4",
+                                   count ? "this long" : "of specialized length");
+            }
+            return module_.undef(type);
+        }
+
+        ValueList parts;
+        for (uint32_t index = 0; index < *count; ++index) {
+            parts.push_back(copy_by_parts(builder_.extract(source, index), module_.types.part(type, index)));
+        }
+        return builder_.construct(type, parts);
+    }
+
+    /// SPIR-V wants these to give an unsigned type, and a division to take one too.
+    void compute_without_sign(ValueId value) {
+        const Inst& inst = module_[value];
+        const TypeId type = without_sign(module_, inst.type);
+        ValueList operands(module_.operands(value));
+        if (inst.op == Op::UDiv || inst.op == Op::UMod) {
+            for (ValueId& operand : operands) {
+                operand = builder_.emit(Op::Bitcast, type, {operand});
+            }
+        }
+        replace(module_, value, builder_.emit(Op::Bitcast, inst.type, {builder_.emit(inst.op, type, operands)}));
+    }
+
+    Module& module_;
+    spv::Target target_;
+    Diagnostics& diagnostics_;
+    Builder builder_;
+    SideTable<ValueId, ValueId> splats_;
+};
+
+/// `OpSpecConstantComposite` takes a vector's components one by one.
+ValueId construct_from_scalars(Module& module, TypeId type, Values parts) {
+    ValueList components;
+    for (const ValueId part : parts) {
+        const Type& shape = module.type_of(part);
+        for (uint32_t lane = 0; lane < shape.count; ++lane) {
+            components.push_back(shape.count == 1
+                                     ? part
+                                     : module.spec_operation(Op::Extract, shape.element, {part, module.literal(lane)}));
+        }
+    }
+    return module.spec_operation(Op::Construct, type, components);
+}
+
+ValueId convert_with_sign_and_mask(Module& module, TypeId type, ValueId operand) {
+    const Scalar from = module.type_of(operand).scalar;
+    const ValueId extended = module.spec_operation(Op::SConvert, type, {operand});
+    const ValueId mask = module.constant(module[type].scalar, truncate_to(from, ~uint64_t{0}));
+    return module.spec_operation(Op::BitAnd, type, {extended, module.splat(type, mask)});
+}
+
+}  // namespace
+
+void legalise_operations(Module& module, spv::Target target, Diagnostics& diagnostics) {
+    OperationLegaliser legaliser(module, target, diagnostics);
+    for (const ValueId function : module.functions) {
+        walk(module, module.body(function), [&](ValueId value) { legaliser.visit(value); });
+    }
+}
+
+ValueId legal_spec_expression(Module& module, ValueId expression, spv::Target target) {
+    const Inst& inst = module[expression];
+    const Type& result = module[inst.type];
+    const Values operands = module.operands(expression);
+    switch (inst.op) {
+    case Op::Construct:
+        return result.kind == TypeKind::Vector ? construct_from_scalars(module, inst.type, operands) : expression;
+    case Op::Bitcast: {
+        const Type& from = module.type_of(operands[0]);
+        const bool changes_only_sign =
+            is_integer(from.scalar) && is_integer(result.scalar) && from.count == result.count;
+        return changes_only_sign ? module.spec_operation(Op::IAdd, inst.type, {operands[0], module.zero(inst.type)})
+                                 : ValueId();
+    }
+    case Op::UConvert:
+        return is_before_1_4(target) || is_signed(result.scalar)
+                   ? convert_with_sign_and_mask(module, inst.type, operands[0])
+                   : expression;
+    case Op::Select:
+        if (is_before_1_4(target) && result.kind == TypeKind::Vector && module.type_of(operands[0]).count == 1) {
+            const TypeId type = module.types.with_scalar(inst.type, Scalar::Bool);
+            const ValueId condition = module.spec_operation(Op::Construct, type, ValueList(result.count, operands[0]));
+            return module.spec_operation(Op::Select, inst.type, {condition, operands[1], operands[2]});
+        }
+        return !is_before_1_4(target) || result.is_scalar_or_vector() ? expression : ValueId();
+    case Op::Generic:
+        return inst.generic_opcode() == spv::Op::CooperativeMatrixLengthKHR ? expression : ValueId();
+    default:
+        break;
+    }
+
+    constexpr Op allowed[] = {Op::Extract, Op::Insert, Op::Shuffle, Op::SConvert, Op::FConvert, Op::QuantizeToF16,
+                              Op::And,     Op::Or,     Op::BEq,     Op::BNe,      Op::Not,      Op::INeg,
+                              Op::IAdd,    Op::ISub,   Op::IMul,    Op::UDiv,     Op::UMod,     Op::SDiv,
+                              Op::SRem,    Op::SMod,   Op::IEq,     Op::INe,      Op::ULt,      Op::ULe,
+                              Op::SLt,     Op::SLe,    Op::BitAnd,  Op::BitOr,    Op::BitXor,   Op::BitNot,
+                              Op::Shl,     Op::UShr,   Op::SShr};
+    return std::ranges::find(allowed, inst.op) != std::end(allowed) ? expression : ValueId();
+}
+
+}  // namespace sheen::spirv

@@ -1,0 +1,151 @@
+#include "back/spirv/requirements.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace sheen::spirv {
+namespace {
+
+using spv::Capability;
+
+constexpr uint8_t never_core = 255;
+
+struct ExtensionVersion {
+    std::string_view name;
+    uint32_t least_minor;
+};
+
+/// Extensions that build on a later SPIR-V than 1.0, which only their own specifications say.
+constexpr ExtensionVersion extension_versions[] = {
+    {"SPV_KHR_vulkan_memory_model", 3},
+    {"SPV_KHR_ray_tracing", 4},
+    {"SPV_EXT_mesh_shader", 4},
+    {"SPV_KHR_workgroup_memory_explicit_layout", 4},
+    {"SPV_NV_shader_invocation_reorder", 4},
+    {"SPV_EXT_shader_invocation_reorder", 4},
+};
+
+bool implies(Capability given, Capability wanted) {
+    const spv::Enumerant* enumerant = spv::find(given);
+    return given == wanted ||
+           (enumerant != nullptr &&
+            std::ranges::any_of(enumerant->capabilities(), [&](Capability next) { return implies(next, wanted); }));
+}
+
+/// Capabilities of OpenCL, and those whose successors do all that they do.
+bool is_last_resort(Capability capability) {
+    return capability == Capability::Kernel || capability == Capability::Addresses ||
+           capability == Capability::RayTracingNV || capability == Capability::MeshShadingNV;
+}
+
+}  // namespace
+
+void Requirements::add(Capability capability) {
+    if (capability != Capability::Matrix && std::ranges::find(capabilities_, capability) == capabilities_.end()) {
+        capabilities_.push_back(capability);
+        if (const spv::Enumerant* enumerant = spv::find(capability)) {
+            uses_.push_back({enumerant, output_.loc});
+        }
+    }
+}
+
+void Requirements::add_extension(std::string_view name) {
+    if (std::ranges::find(extensions_, name) != extensions_.end()) {
+        return;
+    }
+    extensions_.push_back(name);
+    for (const ExtensionVersion& known : extension_versions) {
+        if (known.name == name && known.least_minor > target_.spirv_minor) {
+            refuse(name, known.least_minor);
+        }
+    }
+}
+
+void Requirements::use(spv::Kind kind, uint32_t word) {
+    if (spv::info(kind).category != spv::Category::BitEnum) {
+        use(spv::find(kind, word));
+        return;
+    }
+    for (; word != 0; word -= std::bit_floor(word)) {
+        use(spv::find(kind, std::bit_floor(word)));
+    }
+}
+
+void Requirements::use(const spv::Enumerant* enumerant) {
+    if (enumerant == nullptr || (is_core(*enumerant) && enumerant->capabilities().empty()) ||
+        std::ranges::find(uses_, enumerant, &Use::enumerant) != uses_.end()) {
+        return;
+    }
+
+    uses_.push_back({enumerant, output_.loc});
+    if (enumerant->capabilities().size() == 1) {
+        add(enumerant->capabilities()[0]);
+    }
+}
+
+bool Requirements::has(Capability capability) const {
+    return std::ranges::any_of(capabilities_, [&](Capability given) { return implies(given, capability); });
+}
+
+void Requirements::choose_capability(const spv::Enumerant& enumerant) {
+    const std::span<const Capability> choices = enumerant.capabilities();
+    if (choices.size() > 1 && std::ranges::none_of(choices, [&](Capability choice) { return has(choice); })) {
+        add(std::ranges::min(choices, {}, [&](Capability choice) {
+            const spv::Enumerant& row = *spv::find(choice);
+            return is_last_resort(choice) ? 3 : is_core(row) ? 0 : row.extensions().empty() ? 2 : 1;
+        }));
+    }
+}
+
+void Requirements::choose_extension(const spv::Enumerant& enumerant) {
+    const std::span<const std::string_view> choices = enumerant.extensions();
+    if (!is_core(enumerant) && !choices.empty() && std::ranges::find_first_of(choices, extensions_) == choices.end()) {
+        add_extension(
+            std::ranges::min(choices, {}, [](std::string_view name) { return name.starts_with("SPV_KHR") ? 0 : 1; }));
+    }
+}
+
+void Requirements::refuse(std::string_view what, uint32_t least_minor) {
+    output_.diagnostics.error(output_.loc, "{} needs SPIR-V 1.{}, but the target is SPIR-V 1.{}", what, least_minor,
+                              target_.spirv_minor);
+}
+
+void Requirements::emit() {
+    const std::span<const spv::Enumerant> all_capabilities = spv::info(spv::Kind::Capability).enumerants();
+    const auto is_capability = [&](const Use& use) {
+        return use.enumerant >= all_capabilities.data() && use.enumerant <= &all_capabilities.back();
+    };
+
+    for (const Use& use : std::vector(uses_)) {
+        if (!is_capability(use)) {
+            output_.loc = use.loc;
+            choose_capability(*use.enumerant);
+        }
+    }
+
+    // Capabilities go first: they decide which of several extensions is meant.
+    std::ranges::stable_partition(uses_, is_capability);
+    for (const Use& use : uses_) {
+        const spv::Enumerant& enumerant = *use.enumerant;
+        output_.loc = use.loc;
+        choose_extension(enumerant);
+        const bool has_other_way =
+            !enumerant.extensions().empty() || (!is_capability(use) && !enumerant.capabilities().empty());
+        if (!is_core(enumerant) && enumerant.core_since != never_core && !has_other_way) {
+            refuse(enumerant.name, enumerant.core_since);
+        }
+    }
+
+    std::ranges::sort(capabilities_);
+    for (const Capability capability : capabilities_) {
+        output_.emit(output_.requirements, spv::Op::Capability, {spv::word(capability)});
+    }
+    std::ranges::sort(extensions_);
+    for (const std::string_view name : extensions_) {
+        Words words;
+        append_string(words, name);
+        output_.emit(output_.requirements, spv::Op::Extension, words);
+    }
+}
+
+}  // namespace sheen::spirv
