@@ -12,8 +12,10 @@ constexpr Pass passes[] = {
     {"dead-functions", "Remove functions that no entry point reaches", remove_dead_functions},
     {"inline", "Put function bodies in place of calls", inline_calls},
     {"localise", "Turn private globals into variables of their entry point", localise_globals},
+    {"gather-outputs", "Build each output in a local variable, and store it once", gather_outputs},
     {"promote", "Turn local variables into values", promote},
     {"simplify", "Fold, rewrite and number values, forward loads, and drop dead branches", simplify},
+    {"tables", "Turn local arrays of constants into initialised globals", make_tables},
     {"early-exits", "Turn a few early exits from a block into nested ifs", nest_early_exits},
     {"selects", "Turn small ifs into selects", make_selects},
     {"narrow-loads", "Load only the part that is used", narrow_loads},
@@ -28,19 +30,14 @@ constexpr const Pass* named(std::string_view name) {
 constexpr const Pass* unoptimised[] = {named("propagate-precise"), named("dead-functions")};
 
 // The second round sees the indices that the first made constant, and the ifs that it made small.
+// clang-format off
 constexpr const Pass* optimised[] = {
-    named("propagate-precise"), named("inline"),
-    named("localise"),
-
-    named("promote"),           named("simplify"),
-    named("dead-code"),
-
-    named("promote"),           named("early-exits"),
-    named("selects"),           named("simplify"),
-    named("dead-code"),
-
-    named("narrow-loads"),      named("dead-declarations"),
+    named("propagate-precise"), named("inline"), named("localise"), named("gather-outputs"),
+    named("promote"), named("simplify"), named("dead-code"),
+    named("promote"), named("tables"), named("early-exits"), named("selects"), named("simplify"), named("dead-code"),
+    named("narrow-loads"), named("dead-declarations"),
 };
+// clang-format on
 
 static_assert(std::ranges::count(unoptimised, std::end(passes)) + std::ranges::count(optimised, std::end(passes)) == 0,
               "A pipeline names a pass that does not exist.");

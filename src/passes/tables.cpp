@@ -1,0 +1,114 @@
+// Turns a local array that only ever holds constants into a table, which nothing has to fill at run time.
+//
+//     %t = variable                         @t = variable Private, (1.0, 2.0)
+//     store (access %t, 0), 1.0       =>
+//     store (access %t, 1), 2.0             %x = load (access @t, %i)
+//     %x = load (access %t, %i)
+//
+// Each element must have just one constant stored to it, by itself or with the whole array. A load then gives that
+// constant or, before the store, something undefined, which may as well be the constant too. Equal tables are shared.
+//
+// It is meant to follow promotion, which leaves only the arrays that have dynamic indices. It costs one walk.
+
+#include "ir/edit.h"
+#include "ir/walk.h"
+#include "passes/analysis/memory.h"
+#include "passes/passes.h"
+
+namespace sheen::passes {
+namespace {
+
+using namespace ir;
+
+struct Candidate {
+    ValueId variable;
+    std::vector<ValueId> accesses;
+    std::vector<ValueId> stores;
+    bool escapes = false;
+};
+
+std::vector<Candidate> find_candidates(const Module& module, ValueId function, SideTable<ValueId, uint32_t>& numbers) {
+    std::vector<Candidate> candidates;
+    walk(module, module.body(function), [&](ValueId inst) {
+        const Op op = module[inst].op;
+        if (op == Op::Variable && module[module.type_of(inst).element].kind == TypeKind::Array) {
+            candidates.push_back({inst});
+            numbers[inst] = static_cast<uint32_t>(candidates.size());
+        }
+
+        const std::span<const ValueId> operands = candidates.empty() ? Values() : module.operands(inst);
+        for (size_t position = 0; position < operands.size(); ++position) {
+            const uint32_t number = numbers.get(operands[position]);
+            if (number == 0) {
+                continue;
+            }
+            Candidate& candidate = candidates[number - 1];
+            if (use_of_pointer(module, inst, position).has(Use::Escapes)) {
+                candidate.escapes = true;
+            } else if (op == Op::Store) {
+                candidate.stores.push_back(inst);
+            } else if (op == Op::Access) {
+                candidate.accesses.push_back(inst);
+                numbers[inst] = number;
+            }
+        }
+    });
+    return candidates;
+}
+
+/// The one constant that the stores give the array; none if they leave an element out, or may give it another.
+ValueId constant_contents(Module& module, const Candidate& candidate) {
+    const std::vector<ValueId>& stores = candidate.stores;
+    if (stores.size() == 1 && module.operand(stores[0], 0) == candidate.variable) {
+        return module.is_constant(module.operand(stores[0], 1)) ? module.operand(stores[0], 1) : ValueId();
+    }
+
+    const TypeId type = module.type_of(candidate.variable).element;
+    if (module.part_count(type) != stores.size()) {
+        return {};
+    }
+    std::vector<ValueId> elements(stores.size());
+    for (const ValueId store : stores) {
+        const Address address = address_of(module, module.operand(store, 0));
+        const std::optional<uint32_t> index =
+            address.indices.size() == 1 ? constant_index(module, type, address.indices[0]) : std::nullopt;
+        if (!index || elements[*index] || !module.is_constant(module.operand(store, 1))) {
+            return {};
+        }
+        elements[*index] = module.operand(store, 1);
+    }
+    return module.composite(type, elements);
+}
+
+void move_to_table(Module& module, const Candidate& candidate, ValueId table) {
+    for (const ValueId store : candidate.stores) {
+        erase(module, store);
+    }
+    for (const ValueId access : candidate.accesses) {
+        module[access].type = module.types.pointer(spv::StorageClass::Private, module.type_of(access).element);
+    }
+    module[candidate.variable].type = module[table].type;
+    replace(module, candidate.variable, table);
+}
+
+}  // namespace
+
+void make_tables(Module& module, const Options& /*options*/) {
+    SideTable<ValueId, uint32_t> candidate_numbers;
+    SideTable<ValueId, ValueId> tables;
+    for (const ValueId function : module.functions) {
+        for (const Candidate& candidate : find_candidates(module, function, candidate_numbers)) {
+            const ValueId contents = candidate.escapes ? ValueId() : constant_contents(module, candidate);
+            if (!contents) {
+                continue;
+            }
+            if (!tables.get(contents)) {
+                const TypeId pointer = module.types.pointer(spv::StorageClass::Private, module[contents].type);
+                tables[contents] = module.add_global(pointer, contents, module[candidate.variable].loc);
+            }
+            move_to_table(module, candidate, tables.get(contents));
+        }
+    }
+}
+
+}  // namespace sheen::passes
