@@ -121,7 +121,7 @@ private:
     }
 
     void release() {
-        if (capacity_ > InlineCapacity) {
+        if (data_ != inline_data()) {
             std::allocator<T>().deallocate(data_, capacity_);
         }
     }
