@@ -163,6 +163,7 @@ bool Expander::collect_arguments(const Token& name, const Macro& macro, Argument
 
 void Expander::substitute(const Token& name, Macro& macro, Arguments& arguments) {
     uint32_t left_operand = work_size();  // Where the tokens begin that a `##` would paste onto.
+    Token spacing;                        // The first part of a run that `##` joins.
 
     for (const BodyPart& part : macros_.body_of(macro)) {
         const uint32_t first = work_size();
@@ -173,8 +174,11 @@ void Expander::substitute(const Token& name, Macro& macro, Arguments& arguments)
         }
 
         const bool is_empty = work_size() == first;
+        if (!part.is_pasted || left_operand != first) {
+            spacing = part.token;
+        }
         if (!is_empty) {
-            take_spacing(work_[first], part.token);
+            take_spacing(work_[first], spacing);
         }
         if (!part.is_pasted || left_operand == first) {
             left_operand = first;
