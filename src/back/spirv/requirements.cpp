@@ -124,7 +124,7 @@ void Requirements::emit() {
     }
 
     // Capabilities go first: they decide which of several extensions is meant.
-    std::ranges::stable_partition(uses_, is_capability);
+    std::stable_partition(uses_.begin(), uses_.end(), is_capability);
     for (const Use& use : uses_) {
         const spv::Enumerant& enumerant = *use.enumerant;
         output_.loc = use.loc;

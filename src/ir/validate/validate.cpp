@@ -464,8 +464,9 @@ private:
         while (!uncalled.empty()) {
             const ValueId caller = uncalled.back();
             uncalled.pop_back();
-            for (const Call& call : std::ranges::equal_range(calls_, caller, {}, &Call::caller)) {
-                const ValueId callee = module_.operand(call.site, 0);
+            auto call = std::ranges::lower_bound(calls_, caller, {}, &Call::caller);
+            for (; call != calls_.end() && call->caller == caller; ++call) {
+                const ValueId callee = module_.operand(call->site, 0);
                 if (--notes_[callee].callers == 0) {
                     uncalled.push_back(callee);
                 }
