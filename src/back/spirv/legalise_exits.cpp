@@ -81,7 +81,8 @@ private:
                 }
                 prune(inner);
             }
-            if (module_[value].op == Op::Loop && !jump_into(module_, module_.body(value))) {
+            // A loop that never repeats, and a switch with nothing but its default, just run their one region.
+            if (module_.regions(value).size() == 1 && !jump_into(module_, module_.body(value))) {
                 collapse_to_block(module_, value, module_.body(value));
             }
             if (exits_to(value).empty()) {
