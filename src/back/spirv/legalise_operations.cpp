@@ -129,10 +129,10 @@ private:
             return source;
         }
         const std::optional<uint32_t> count = module_.part_count(type);
-        if (!count || *count >= limits::instruction_words || diagnostics_.has_errors()) {
+        if (!count || *count >= limits::instruction_words || (parts_copied_ += *count) > limits::id_bound) {
             if (!diagnostics_.has_errors()) {
                 diagnostics_.error(builder_.loc, "copying an array {} between layouts needs SPIR-V 1.4",
-                                   count ? "this long" : "of specialized length");
+                                   count ? "this large" : "of specialized length");
             }
             return module_.undef(type);
         }
@@ -162,6 +162,7 @@ private:
     Diagnostics& diagnostics_;
     Builder builder_;
     SideTable<ValueId, ValueId> splats_;
+    size_t parts_copied_ = 0;
 };
 
 /// `OpSpecConstantComposite` takes a vector's components one by one.
