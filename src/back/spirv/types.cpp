@@ -188,7 +188,9 @@ SpirvId Declarations::declare_struct(TypeId id) {
     uint32_t depth = 1;
     ++open_structs_;
     for (const Member& member : definition.members) {
-        members.push_back(type(member.type));
+        // An array's length may lead back to the struct that holds it, so the limit must also stop the descent.
+        output_.check_limit(open_structs_, limits::struct_nesting, "levels of nested structs");
+        members.push_back(open_structs_ <= limits::struct_nesting ? type(member.type) : 0);
         depth = std::max(depth, types_[member.type].struct_depth + 1);
     }
     --open_structs_;
