@@ -15,7 +15,7 @@ constexpr Pass passes[] = {
     {"gather-outputs", "Build each output in a local variable, and store it once", gather_outputs},
     {"promote", "Turn local variables into values", promote},
     {"simplify", "Fold, rewrite and number values, forward loads, and drop dead branches", simplify},
-    {"tables", "Turn local arrays of constants into initialised globals", make_tables},
+    {"tables", "Read local constants and copies from read-only memory instead", make_tables},
     {"early-exits", "Turn a few early exits from a block into nested ifs", nest_early_exits},
     {"selects", "Turn small ifs into selects", make_selects},
     {"narrow-loads", "Load only the part that is used", narrow_loads},

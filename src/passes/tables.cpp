@@ -1,18 +1,25 @@
-// Turns a local array that only ever holds constants into a table, which nothing has to fill at run time.
+// Reads a local variable's contents from where they never change, so that nothing has to fill it at run time.
 //
 //     %t = variable                         @t = variable Private, (1.0, 2.0)
 //     store (access %t, 0), 1.0       =>
 //     store (access %t, 1), 2.0             %x = load (access @t, %i)
 //     %x = load (access %t, %i)
 //
-// Each element must have just one constant stored to it, by itself or with the whole array. A load then gives that
-// constant or, before the store, something undefined, which may as well be the constant too. Equal tables are shared.
+//     store %copy, (load @uniform)    =>    %y = load (access @uniform, %i)
+//     %y = load (access %copy, %i)
 //
-// It is meant to follow promotion, which leaves only the arrays that have dynamic indices. It costs one walk.
+// For a table, each element must have just one constant stored to it, by itself or with the whole variable. A load then
+// gives that constant or, before the store, something undefined, which may as well be the constant too. Equal tables
+// are shared. For a copy, the one store must be of read-only memory, and come before every load in the variable's own
+// region, so that its source is in scope.
+//
+// It is meant to follow promotion, which leaves only the variables that have dynamic indices. It costs one walk.
 
+#include "ir/builder.h"
 #include "ir/edit.h"
 #include "ir/walk.h"
 #include "passes/analysis/memory.h"
+#include "passes/analysis/values.h"
 #include "passes/passes.h"
 
 namespace sheen::passes {
@@ -24,6 +31,8 @@ struct Candidate {
     ValueId variable;
     std::vector<ValueId> accesses;
     std::vector<ValueId> stores;
+    std::vector<ValueId> loads;
+    bool is_loaded_first = false;
     bool escapes = false;
 };
 
@@ -31,7 +40,7 @@ std::vector<Candidate> find_candidates(const Module& module, ValueId function, S
     std::vector<Candidate> candidates;
     walk(module, module.body(function), [&](ValueId inst) {
         const Op op = module[inst].op;
-        if (op == Op::Variable && module[module.type_of(inst).element].kind == TypeKind::Array) {
+        if (op == Op::Variable && module.part_count(module.type_of(inst).element)) {
             candidates.push_back({inst});
             numbers[inst] = static_cast<uint32_t>(candidates.size());
         }
@@ -47,6 +56,9 @@ std::vector<Candidate> find_candidates(const Module& module, ValueId function, S
                 candidate.escapes = true;
             } else if (op == Op::Store) {
                 candidate.stores.push_back(inst);
+            } else if (op == Op::Load) {
+                candidate.loads.push_back(inst);
+                candidate.is_loaded_first = candidate.is_loaded_first || candidate.stores.empty();
             } else if (op == Op::Access) {
                 candidate.accesses.push_back(inst);
                 numbers[inst] = number;
@@ -56,7 +68,7 @@ std::vector<Candidate> find_candidates(const Module& module, ValueId function, S
     return candidates;
 }
 
-/// The one constant that the stores give the array; none if they leave an element out, or may give it another.
+/// The one constant that the stores give the variable; none if they leave an element out, or may give it another.
 ValueId constant_contents(Module& module, const Candidate& candidate) {
     const std::vector<ValueId>& stores = candidate.stores;
     if (stores.size() == 1 && module.operand(stores[0], 0) == candidate.variable) {
@@ -91,6 +103,36 @@ void move_to_table(Module& module, const Candidate& candidate, ValueId table) {
     replace(module, candidate.variable, table);
 }
 
+/// The pointer to the read-only memory that the variable is a copy of, if it is one.
+ValueId original_of(const Module& module, const Candidate& candidate) {
+    if (candidate.stores.size() != 1 || candidate.is_loaded_first) {
+        return {};
+    }
+    const ValueId store = candidate.stores[0];
+    if (module.operand(store, 0) != candidate.variable || module[store].parent != module[candidate.variable].parent) {
+        return {};
+    }
+
+    ValueId value = module.operand(store, 1);
+    value = module[value].op == Op::CopyLogical ? module.operand(value, 0) : value;
+    if (module[value].op != Op::Load || module[value].operand_count > 1 || is_volatile(module, value)) {
+        return {};
+    }
+    const ValueId pointer = module.operand(value, 0);
+    return is_read_only(module.type_of(pointer).storage) ? pointer : ValueId();
+}
+
+void read_original(Module& module, const Candidate& candidate, ValueId original) {
+    for (const ValueId load : candidate.loads) {
+        Builder builder(module, Cursor::before(load));
+        builder.loc = module[load].loc;
+        const ValueList indices = address_of(module, module.operand(load, 0)).indices;
+        const ValueId value = builder.load(indices.empty() ? original : builder.access(original, indices));
+        const TypeId type = module[load].type;
+        substitute(module, load, module[value].type == type ? value : builder.emit(Op::CopyLogical, type, {value}));
+    }
+}
+
 }  // namespace
 
 void make_tables(Module& module, const Options& /*options*/) {
@@ -98,7 +140,14 @@ void make_tables(Module& module, const Options& /*options*/) {
     SideTable<ValueId, ValueId> tables;
     for (const ValueId function : module.functions) {
         for (const Candidate& candidate : find_candidates(module, function, candidate_numbers)) {
-            const ValueId contents = candidate.escapes ? ValueId() : constant_contents(module, candidate);
+            if (candidate.escapes) {
+                continue;
+            }
+            if (const ValueId original = original_of(module, candidate)) {
+                read_original(module, candidate, original);
+                continue;
+            }
+            const ValueId contents = constant_contents(module, candidate);
             if (!contents) {
                 continue;
             }

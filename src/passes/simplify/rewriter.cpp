@@ -212,7 +212,14 @@ ValueId Rewriter::specialise(ValueId inst) {
     return can_specialise(module, inst) ? module.spec_operation(module[inst].op, type, operands) : ValueId();
 }
 
-/// A leader that has gone out of scope never comes back, so the newcomer takes over its entry.
+/// Whether it is an access into a global at constant indices. That costs nothing at run time, wherever it stands.
+bool Rewriter::is_fixed_address(ValueId inst) const {
+    return module[inst].op == Op::Access &&
+           std::ranges::none_of(module.operands(inst), [&](ValueId operand) { return bool(module[operand].parent); });
+}
+
+/// A leader that has gone out of scope never comes back, so the newcomer takes over its entry. Only a fixed address is
+/// moved to the start of the function, to serve both.
 ValueId Rewriter::number(ValueId inst) {
     const NumberId id = number_index_.intern(
         hash_of(module, inst),
@@ -226,12 +233,17 @@ ValueId Rewriter::number(ValueId inst) {
         });
 
     Number& known = numbers_[id.index()];
+    if (known.function_body == function_body && is_fixed_address(known.leader) && !scope.sees(known.leader)) {
+        extract(module, Cursor::before(known.leader), Cursor::after(known.leader))
+            .reinsert(Cursor::start(function_body));
+    }
+
     const bool is_in_step = known.stretch == stretch_ || !module[inst].traits().has(Trait::Convergent);
     if (known.leader != inst && scope.sees(known.leader) && is_in_step) {
         merge(inst, known.leader);
         return known.leader;
     }
-    known = {inst, stretch_};
+    known = {inst, function_body, stretch_};
     return inst;
 }
 

@@ -21,6 +21,8 @@ public:
     Lanes lanes;
     TypeContents contents;
 
+    ir::RegionId function_body;  ///< Of the function that is being walked.
+
     /// Folds, rewrites and numbers an instruction that touches no memory. Gives what stands for it afterwards.
     ir::ValueId simplify(ir::ValueId inst);
 
@@ -58,6 +60,7 @@ private:
     /// The latest instruction seen to compute some expression.
     struct Number {
         ir::ValueId leader;
+        ir::RegionId function_body;
         uint32_t stretch = 0;
     };
 
@@ -65,6 +68,7 @@ private:
     void canonicalise(ir::ValueId inst);
     ir::ValueId rewrite(ir::ValueId inst);
     ir::ValueId specialise(ir::ValueId inst);
+    bool is_fixed_address(ir::ValueId inst) const;
     ir::ValueId number(ir::ValueId inst);
 
     bool strict_floats_;

@@ -11,7 +11,7 @@
 // rewriter.h has the steps for a value, rule.h the algebra and loads.h the rules for memory. This file has the walk and
 // the control flow.
 //
-// Nothing moves. An instruction is only ever replaced by a value that is in scope, and so has been computed on every
+// No work moves. An instruction is only ever replaced by a value that is in scope, and so has been computed on every
 // path here, or by new instructions in its own place. A convergent one is only merged with another in the same stretch
 // of straight code, which the same invocations run.
 //
@@ -41,7 +41,10 @@ public:
     Simplifier(Module& module, const Options& options)
         : module_(module), rewriter_(module, options), memory_(rewriter_) {}
 
-    void run(ValueId function) { visit(module_.body(function)); }
+    void run(ValueId function) {
+        rewriter_.function_body = module_.body(function);
+        visit(rewriter_.function_body);
+    }
 
 private:
     void visit(RegionId region) {
