@@ -1,0 +1,199 @@
+#include "front/common/expression_parser.h"
+
+#include <algorithm>
+
+namespace sheen::front {
+namespace {
+
+/// Zero for a token that is no binary operator.
+constexpr int precedence_of(TokenKind kind) {
+    using enum TokenKind;
+    switch (kind) {
+    case PipePipe:
+        return 1;
+    case CaretCaret:
+        return 2;
+    case AmpAmp:
+        return 3;
+    case Pipe:
+        return 4;
+    case Caret:
+        return 5;
+    case Amp:
+        return 6;
+    case EqualEqual:
+    case BangEqual:
+        return 7;
+    case Less:
+    case Greater:
+    case LessEqual:
+    case GreaterEqual:
+        return 8;
+    case ShiftLeft:
+    case ShiftRight:
+        return 9;
+    case Plus:
+    case Minus:
+        return 10;
+    case Star:
+    case Slash:
+    case Percent:
+        return 11;
+    default:
+        return 0;
+    }
+}
+
+/// The operator that an assignment applies; `End` for a token that is no assignment.
+constexpr TokenKind operator_of_assignment(TokenKind kind) {
+    using enum TokenKind;
+    switch (kind) {
+    case Equal:
+        return Equal;
+    case PlusEqual:
+        return Plus;
+    case MinusEqual:
+        return Minus;
+    case StarEqual:
+        return Star;
+    case SlashEqual:
+        return Slash;
+    case PercentEqual:
+        return Percent;
+    case AmpEqual:
+        return Amp;
+    case PipeEqual:
+        return Pipe;
+    case CaretEqual:
+        return Caret;
+    case ShiftLeftEqual:
+        return ShiftLeft;
+    case ShiftRightEqual:
+        return ShiftRight;
+    default:
+        return End;
+    }
+}
+
+}  // namespace
+
+bool ExpressionParser::ready(SourceLoc loc, Exprs operands) {
+    tree_.loc = loc;
+    return !tokens_.has_failed() && std::ranges::none_of(operands, &Expr::is_error);
+}
+
+Expr* ExpressionParser::parse_expression() {
+    Expr* first = parse_assignment();
+    if (!tokens_.at(TokenKind::Comma)) {
+        return first;
+    }
+    ExprList steps = {first};
+    while (tokens_.accept(TokenKind::Comma)) {
+        steps.push_back(parse_assignment());
+    }
+    return tree_.sequence(steps);
+}
+
+Expr* ExpressionParser::parse_assignment() {
+    const TokenStream::Nesting nesting(tokens_);
+    Expr* left = parse_conditional();
+    const TokenKind op = operator_of_assignment(tokens_.peek().kind);
+    if (op == TokenKind::End) {
+        return left;
+    }
+    const SourceLoc loc = tokens_.advance().loc;
+    Expr* right = parse_assignment();
+    return ready(loc, {left, right}) ? assignment(op, left, right) : tree_.error();
+}
+
+Expr* ExpressionParser::parse_conditional() {
+    Expr* condition = parse_binary(1);
+    if (!tokens_.at(TokenKind::Question)) {
+        return condition;
+    }
+    const SourceLoc loc = tokens_.advance().loc;
+    Expr* if_true = parse_expression();
+    tokens_.expect(TokenKind::Colon);
+    Expr* if_false = parse_assignment();
+    return ready(loc, {condition, if_true, if_false}) ? conditional(condition, if_true, if_false) : tree_.error();
+}
+
+Expr* ExpressionParser::parse_template_argument() {
+    const TokenStream::Nesting nesting(tokens_);
+    return parse_binary(precedence_of(TokenKind::ShiftLeft));
+}
+
+ExprList ExpressionParser::parse_arguments() {
+    ExprList arguments;
+    tokens_.expect(TokenKind::LeftParen);
+    if (!tokens_.at(TokenKind::RightParen)) {
+        do {
+            arguments.push_back(parse_assignment());
+        } while (tokens_.accept(TokenKind::Comma));
+    }
+    tokens_.expect(TokenKind::RightParen);
+    return arguments;
+}
+
+Expr* ExpressionParser::parse_binary(int least_precedence) {
+    Expr* left = parse_unary();
+    while (precedence_of(tokens_.peek().kind) >= least_precedence) {
+        const Token& op = tokens_.advance();
+        Expr* right = parse_binary(precedence_of(op.kind) + 1);
+        left = ready(op.loc, {left, right}) ? binary(op.kind, left, right) : tree_.error();
+    }
+    return left;
+}
+
+Expr* ExpressionParser::parse_unary() {
+    using enum TokenKind;
+    const Token& token = tokens_.peek();
+    switch (token.kind) {
+    case Plus:
+    case Minus:
+    case Bang:
+    case Tilde:
+    case PlusPlus:
+    case MinusMinus: {
+        tokens_.advance();
+        const TokenStream::Nesting nesting(tokens_);
+        Expr* operand = parse_unary();
+        if (!ready(token.loc, {operand})) {
+            return tree_.error();
+        }
+        const bool increments = token.kind == PlusPlus || token.kind == MinusMinus;
+        return increments ? increment(token.kind, operand, true) : unary(token.kind, operand);
+    }
+
+    case LeftParen: {
+        tokens_.advance();
+        Expr* inner = parse_expression();
+        tokens_.expect(RightParen);
+        return parse_postfix(inner);
+    }
+
+    default:
+        tree_.loc = token.loc;
+        return parse_postfix(parse_operand());
+    }
+}
+
+Expr* ExpressionParser::parse_postfix(Expr* base) {
+    using enum TokenKind;
+    while (true) {
+        const Token& token = tokens_.peek();
+        if (tokens_.accept(Dot)) {
+            base = parse_selection(base);
+        } else if (tokens_.accept(LeftBracket)) {
+            Expr* index = parse_expression();
+            tokens_.expect(RightBracket);
+            base = ready(token.loc, {base, index}) ? subscript(base, index) : tree_.error();
+        } else if (tokens_.accept(PlusPlus) || tokens_.accept(MinusMinus)) {
+            base = ready(token.loc, {base}) ? increment(token.kind, base, false) : tree_.error();
+        } else {
+            return base;
+        }
+    }
+}
+
+}  // namespace sheen::front

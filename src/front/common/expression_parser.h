@@ -1,0 +1,55 @@
+// The expression grammar that GLSL and HLSL share with C. A language supplies its operands and says what each operator
+// means.
+#pragma once
+
+#include "front/common/token_stream.h"
+#include "front/common/tree_builder.h"
+
+namespace sheen::front {
+
+class ExpressionParser {
+public:
+    ExpressionParser(TokenStream& tokens, TreeBuilder& tree) : tokens_(tokens), tree_(tree) {}
+    virtual ~ExpressionParser() = default;
+
+    /// Commas included.
+    Expr* parse_expression();
+    Expr* parse_assignment();
+    Expr* parse_conditional();
+
+    /// Stops before a comparison, as an argument between `<` and `>` must.
+    Expr* parse_template_argument();
+
+protected:
+    /// Anything but a parenthesised expression.
+    virtual Expr* parse_operand() = 0;
+
+    /// What follows a dot.
+    virtual Expr* parse_selection(Expr* base) = 0;
+
+    // The builder's location is at the operator when these are called, and no operand is an error.
+    virtual Expr* subscript(Expr* base, Expr* index) = 0;
+    virtual Expr* unary(TokenKind op, Expr* operand) = 0;
+    virtual Expr* increment(TokenKind op, Expr* operand, bool is_prefix) = 0;
+    virtual Expr* binary(TokenKind op, Expr* left, Expr* right) = 0;
+    virtual Expr* conditional(Expr* condition, Expr* if_true, Expr* if_false) = 0;
+
+    /// `op` is `Equal`, or for a compound assignment the binary operator in it.
+    virtual Expr* assignment(TokenKind op, Expr* left, Expr* right) = 0;
+
+    /// From `(` to `)`.
+    ExprList parse_arguments();
+
+    TokenStream& tokens_;
+    TreeBuilder& tree_;
+
+private:
+    Expr* parse_binary(int least_precedence);
+    Expr* parse_unary();
+    Expr* parse_postfix(Expr* base);
+
+    /// Moves the builder to `loc`, and gives whether all the operands are sound.
+    bool ready(SourceLoc loc, Exprs operands);
+};
+
+}  // namespace sheen::front

@@ -1,0 +1,96 @@
+// The rules are those of the OpenGL 4.6 specification, section 7.6.2.2, and of GL_EXT_scalar_block_layout.
+
+#include "front/common/layout.h"
+
+#include <algorithm>
+
+namespace sheen::front {
+namespace {
+
+constexpr uint32_t vec4_size = 16;
+constexpr uint32_t address_size = 8;
+
+Extent vector_extent(Scalar scalar, uint32_t count, Packing packing) {
+    const uint32_t component = scalar == Scalar::Bool ? 4 : ir::bit_width(scalar) / 8;
+    const uint32_t aligned_count = packing == Packing::Scalar ? 1 : (count == 3 ? 4 : count);
+    return {uint64_t{component} * count, component * aligned_count};
+}
+
+/// What something takes up as an element of an array, or as a struct.
+Extent padded(Extent extent, Packing packing) {
+    if (packing == Packing::Std140) {
+        extent.alignment = std::max(extent.alignment, vec4_size);
+    }
+    extent.size = round_up(extent.size, extent.alignment);
+    return extent;
+}
+
+Extent matrix_vector_extent(const Type* matrix, LayoutRules rules) {
+    const uint32_t count = rules.row_major ? matrix->count : matrix->rows();
+    return padded(vector_extent(matrix->scalar, count, rules.packing), rules.packing);
+}
+
+}  // namespace
+
+Extent Layouts::extent_of(const Type* type, LayoutRules rules) {
+    switch (type->kind) {
+    case TypeKind::Scalar:
+    case TypeKind::Vector:
+        return vector_extent(type->scalar, type->count, rules.packing);
+
+    case TypeKind::Matrix: {
+        const Extent vector = matrix_vector_extent(type, rules);
+        return {vector.size * (rules.row_major ? type->rows() : type->count), vector.alignment};
+    }
+
+    case TypeKind::Array: {
+        const Extent element = extent_of(type->element, rules);
+        const Extent slot = padded(element, rules.packing);
+        const uint64_t last = rules.packing == Packing::Scalar ? element.size : slot.size;
+        const uint64_t size = slot.size * (std::max(type->count, 1U) - 1) + last;
+        return {std::min(size, Extent::too_large), slot.alignment};
+    }
+
+    case TypeKind::Struct:
+        return of(*type->record, rules).extent;
+
+    default:
+        return {address_size, address_size};
+    }
+}
+
+const RecordLayout& Layouts::of(const Record& record, LayoutRules rules) {
+    if (record.number >= records_.size()) {
+        records_.resize(record.number + 1);
+    }
+    std::optional<RecordLayout>& known = records_[record.number][rules.number()];
+    if (known) {
+        return *known;
+    }
+
+    RecordLayout layout;
+    uint64_t next = 0;
+    for (const Field& field : record.fields) {
+        const Extent member = extent_of(field.type, rules.inside(field));
+        const uint32_t alignment = std::max(member.alignment, field.alignment);
+        const uint64_t offset =
+            field.offset ? round_up(*field.offset, std::max(field.alignment, 1U)) : round_up(next, alignment);
+        layout.offsets.push_back(offset);
+        next = std::min(offset + member.size, Extent::too_large);
+        layout.extent = {std::max(layout.extent.size, next), std::max(layout.extent.alignment, member.alignment)};
+    }
+    if (rules.packing != Packing::Scalar && !record.is_block) {
+        layout.extent = padded(layout.extent, rules.packing);
+    }
+    return known.emplace(std::move(layout));
+}
+
+uint64_t Layouts::array_stride(const Type* array, LayoutRules rules) {
+    return padded(extent_of(array->element, rules), rules.packing).size;
+}
+
+uint32_t Layouts::matrix_stride(const Type* matrix, LayoutRules rules) {
+    return static_cast<uint32_t>(matrix_vector_extent(matrix, rules).size);
+}
+
+}  // namespace sheen::front

@@ -1,0 +1,91 @@
+// A parser's view of the preprocessed tokens.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string_view>
+
+#include "front/common/preprocessor.h"
+
+namespace sheen::front {
+
+/// After a syntax error the stream seems to be at its end, so that every parsing function unwinds without a test of its
+/// own, and says nothing more until the parser `resume`s it at a place that it is sure of.
+class TokenStream {
+public:
+    /// Deeper statements and expressions are refused, so that the parser and all after it may recurse.
+    static constexpr uint32_t max_nesting = 1000;
+
+    TokenStream(std::span<const Token> tokens, Context& context) : tokens_(tokens), context_(context) {}
+
+    const Token& peek() const { return tokens_[next_]; }
+    const Token& peek(size_t ahead) const { return tokens_[std::min(next_ + ahead, last())]; }
+    bool at(TokenKind kind) const { return peek().kind == kind; }
+    SourceLoc loc() const { return peek().loc; }
+
+    const Token& advance() { return tokens_[next_ < last() ? next_++ : next_]; }
+
+    bool accept(TokenKind kind) {
+        if (!at(kind)) {
+            return false;
+        }
+        advance();
+        return true;
+    }
+
+    void expect(TokenKind kind) {
+        if (!accept(kind)) {
+            fail_to_find(kind);
+        }
+    }
+
+    /// Reports that `wanted`, such as "an expression", is not next.
+    void fail_expecting(std::string_view wanted);
+
+    /// Stops the stream after an error that the caller has reported.
+    void fail() {
+        has_failed_ = true;
+        next_ = last();
+    }
+
+    bool has_failed() const { return has_failed_; }
+
+    size_t position() const { return next_; }
+
+    void resume(size_t position) {
+        has_failed_ = false;
+        next_ = position;
+    }
+
+    /// The position after the `}` that matches the `{` at `opening`, if there is one.
+    std::optional<size_t> past_matching_brace(size_t opening) const;
+
+    /// Counts one level of nesting for as long as it lives, and fails the stream at the limit.
+    class Nesting {
+    public:
+        explicit Nesting(TokenStream& stream) : stream_(stream) {
+            if (++stream_.depth_ > max_nesting) [[unlikely]] {
+                stream_.fail_too_deep();
+            }
+        }
+        Nesting(const Nesting&) = delete;
+        Nesting& operator=(const Nesting&) = delete;
+        ~Nesting() { --stream_.depth_; }
+
+    private:
+        TokenStream& stream_;
+    };
+
+private:
+    size_t last() const { return tokens_.size() - 1; }
+    void fail_to_find(TokenKind kind);
+    void fail_too_deep();
+
+    std::span<const Token> tokens_;
+    Context& context_;
+    size_t next_ = 0;
+    uint32_t depth_ = 0;
+    bool has_failed_ = false;
+};
+
+}  // namespace sheen::front

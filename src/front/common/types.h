@@ -1,0 +1,197 @@
+// Types as a source language sees them: without layout, and compared by address.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/types.h"
+#include "support/source.h"
+#include "support/symbol.h"
+
+namespace sheen::front {
+
+using ir::Scalar;
+
+enum class TypeKind : uint8_t {
+    Error,  ///< Of something already reported. Nothing more is said about it.
+    Void,
+    Scalar,
+    Vector,
+    Matrix,
+    Array,
+    Struct,
+    Reference,  ///< The device address of a block.
+    Image,
+    Sampler,
+    SampledImage,
+    AtomicCounter,
+    Handle,   ///< A SPIR-V type that cannot be copied, such as a ray query.
+    Generic,  ///< A SPIR-V type that can, such as a cooperative matrix.
+    String,
+};
+
+enum class Precision : uint8_t { None, Low, Medium, High };
+
+constexpr bool is_relaxed(Precision precision) {
+    return precision == Precision::Low || precision == Precision::Medium;
+}
+
+enum class Memory : uint8_t {
+    ReadOnly,
+    WriteOnly,
+    Restrict,
+    Volatile,
+    NonPrivate,
+    NonTemporal,
+    SubgroupCoherent,
+    WorkgroupCoherent,
+    ShaderCallCoherent,
+    QueueFamilyCoherent,
+    DeviceCoherent,
+};
+
+using MemoryQualifiers = Flags<Memory, uint16_t>;
+
+inline constexpr MemoryQualifiers any_coherence = {Memory::SubgroupCoherent, Memory::WorkgroupCoherent,
+                                                   Memory::ShaderCallCoherent, Memory::QueueFamilyCoherent,
+                                                   Memory::DeviceCoherent};
+
+enum class Packing : uint8_t { None, Std140, Std430, Scalar };
+enum class MatrixOrder : uint8_t { Inherited, ColumnMajor, RowMajor };
+
+/// What a type is or holds at any depth, short of following a reference.
+enum class Holds : uint8_t { Bool, Integer, Wide, Matrix, Array, UnsizedArray, Struct, Opaque };
+
+struct Type;
+
+struct Field {
+    Symbol name;
+    const Type* type = nullptr;
+    SourceLoc loc;
+    Precision precision = Precision::None;
+    MatrixOrder order = MatrixOrder::Inherited;
+    MemoryQualifiers memory;
+    bool is_precise = false;
+    std::optional<uint32_t> offset;  ///< As the source asks, in a buffer or for transform feedback.
+    uint32_t alignment = 0;
+    uint32_t indexed_length = 0;  ///< For an array without a size: one more than the highest constant index.
+    std::vector<ir::Decoration> decorations;
+};
+
+/// A struct or a block.
+struct Record {
+    std::string_view name;
+    SourceLoc loc;
+    Type* type = nullptr;
+    std::vector<Field> fields;
+    uint32_t number = 0;  ///< Counts the records of a compilation, for side tables.
+
+    bool is_block = false;
+    Packing packing = Packing::None;
+    uint32_t reference_alignment = 0;  ///< For a block that references point to.
+
+    std::optional<uint32_t> find(Symbol field_name) const;
+};
+
+struct Type {
+    TypeKind kind = TypeKind::Error;
+    Scalar scalar = Scalar::Bool;  ///< Of a numeric type or a cooperative matrix; the sampled type of an image.
+    Flags<Holds, uint8_t> holds;
+    uint16_t depth = 0;  ///< How deeply arrays and structs nest in it.
+
+    /// A vector's components, a matrix's columns or an array's elements, by default if those are specialized; 1 for a
+    /// scalar.
+    uint32_t count = 0;
+
+    const Type* element = nullptr;  ///< What indexing gives; the block that a reference points to.
+    ir::ValueId length;             ///< Of an array. None if it has no size.
+    Record* record = nullptr;
+    ir::ImageShape image;  ///< `depth` marks a shadow sampler.
+
+    spv::Op opcode = spv::Op::Nop;  ///< Of a handle or generic type, with its operands and how it is spelt.
+    std::span<const ir::ValueId> operands;
+    std::string_view spelling;
+
+    mutable ir::TypeId lowered;  ///< Kept by `TypeLowering`.
+
+    bool is(TypeKind other) const { return kind == other; }
+    bool is_error() const { return kind == TypeKind::Error; }
+    bool is_scalar_or_vector() const { return kind == TypeKind::Scalar || kind == TypeKind::Vector; }
+    bool is_numeric() const { return is_scalar_or_vector() || kind == TypeKind::Matrix; }
+    bool is_scalar(Scalar other) const { return kind == TypeKind::Scalar && scalar == other; }
+    bool is_integer_scalar() const { return kind == TypeKind::Scalar && ir::is_integer(scalar); }
+    bool is_unsized_array() const { return kind == TypeKind::Array && !length; }
+    bool is_block() const { return kind == TypeKind::Struct && record->is_block; }
+    bool is_cooperative_matrix() const { return opcode == spv::Op::TypeCooperativeMatrixKHR; }
+
+    uint32_t rows() const { return element->count; }
+    uint32_t component_count() const { return kind == TypeKind::Matrix ? count * rows() : count; }
+
+    const Type* without_arrays() const;
+};
+
+class Types {
+public:
+    /// Deeper types are refused, so that functions over types may recurse.
+    static constexpr uint32_t max_depth = 255;
+
+    const Type* error() const { return &error_; }
+    const Type* void_type() const { return &void_; }
+    const Type* string() const { return &string_; }
+
+    const Type* scalar(Scalar scalar) { return vector(scalar, 1); }
+    const Type* boolean() { return scalar(Scalar::Bool); }
+
+    /// A count of 1 gives the scalar.
+    const Type* vector(Scalar scalar, uint32_t count) {
+        const Type* known = vectors_[static_cast<size_t>(scalar)][count - 1];
+        return known != nullptr ? known : add_vector(scalar, count);
+    }
+
+    const Type* matrix(Scalar scalar, uint32_t columns, uint32_t rows);
+
+    /// The numeric type of the same shape.
+    const Type* with_scalar(const Type* shape, Scalar scalar);
+
+    const Type* array(const Type* element, ir::ValueId length, uint32_t count);
+    const Type* unsized_array(const Type* element) { return array(element, {}, 0); }
+
+    /// `kind` is `Image`, `Sampler` or `SampledImage`.
+    const Type* resource(TypeKind kind, Scalar sampled, ir::ImageShape shape);
+    const Type* atomic_counter();
+
+    /// `kind` is `Handle` or `Generic`.
+    const Type* spirv_type(TypeKind kind, spv::Op opcode, std::string_view spelling, ir::Values operands = {},
+                           const Type* element = nullptr);
+
+    /// A new struct or block without fields. Call `complete` once they are there.
+    Type* add_record(std::string_view name, SourceLoc loc);
+    static void complete(Type& type);
+
+    const Type* reference(const Type* block);
+
+    /// The struct that an instruction with two results gives.
+    const Type* pair(const Type* first, const Type* second);
+
+private:
+    using Slot = Id<struct SlotTag>;
+
+    const Type* add_vector(Scalar scalar, uint32_t count);
+    const Type* intern(Type type);
+
+    Type error_;
+    Type void_{.kind = TypeKind::Void};
+    Type string_{.kind = TypeKind::String};
+    IdTable<Slot, Type> types_;
+    InternTable<Slot> index_;
+    std::deque<Record> records_;
+    std::vector<const Type*> pairs_;
+    Arena arena_;
+    std::array<std::array<const Type*, 4>, ir::scalar_table.size()> vectors_{};
+};
+
+}  // namespace sheen::front
