@@ -1,0 +1,147 @@
+#include "front/glsl/builtins/expanders.h"
+
+namespace sheen::glsl {
+namespace {
+
+using ir::Op;
+
+/// Evaluates the arguments from left to right, for an instruction that takes them in another order or more than once.
+void evaluate_in_order(BuiltInCall& call, Steps& steps) {
+    for (size_t index = 0; index < call.arguments.size(); ++index) {
+        Expr*& argument = call.arguments[index];
+        argument =
+            call.signature.parameters[index].passing == Passing::In ? steps.value(argument) : steps.place(argument);
+    }
+}
+
+Expr* copy_out(front::TreeBuilder& tree, Expr* target, Expr* value) {
+    return tree.assign(target, tree.convert(value, target->type));
+}
+
+}  // namespace
+
+Expr* expand_directly(BuiltInCall& call) {
+    for (size_t index = 0; index < call.arguments.size(); ++index) {
+        if (call.signature.parameters[index].demand == Parameter::Demand::Place) {
+            call.arguments[index] = call.tree.address_of(call.arguments[index]);
+        }
+    }
+    return call.emit(call.arguments);
+}
+
+Expr* expand_componentwise(BuiltInCall& call) {
+    return call.tree.componentwise(call.meaning.instructions, call.arguments);
+}
+
+Expr* expand_mirrored(BuiltInCall& call) {
+    return call.tree.compare(call.meaning.instructions, call.arguments[0], call.arguments[1], true);
+}
+
+Expr* expand_dot(BuiltInCall& call) {
+    const bool is_scalar = call.arguments[0]->type->is(TypeKind::Scalar);
+    return call.tree.operation(is_scalar ? Op::FMul : Op::Dot, call.result(), call.arguments);
+}
+
+Expr* expand_select(BuiltInCall& call) {
+    Steps steps(call.tree);
+    evaluate_in_order(call, steps);
+    return steps.finish(call.emit({call.arguments[2], call.arguments[1], call.arguments[0]}));
+}
+
+Expr* expand_clamping(BuiltInCall& call) {
+    if (call.unit.options.nan_clamp && ir::is_float(call.signature.scalar)) {
+        return call.tree.operation(static_cast<Op>(call.meaning.detail), call.result(), call.arguments);
+    }
+    return call.emit(call.arguments);
+}
+
+Expr* expand_pair(BuiltInCall& call) {
+    front::TreeBuilder& tree = call.tree;
+    Steps steps(tree);
+    evaluate_in_order(call, steps);
+    Expr* target = call.arguments.back();
+    call.arguments.pop_back();
+
+    const Type* type = tree.types.pair(call.result(), call.signature.parameters.back().type);
+    Expr* pair = steps.value(tree.operation(call.instruction(), type, call.arguments));
+    steps.run(copy_out(tree, target, tree.member(pair, 1)));
+    return steps.finish(tree.member(pair, 0));
+}
+
+Expr* expand_wide_product(BuiltInCall& call) {
+    front::TreeBuilder& tree = call.tree;
+    Steps steps(tree);
+    evaluate_in_order(call, steps);
+
+    const Type* half = call.arguments[0]->type;
+    Expr* pair = steps.value(
+        tree.operation(call.instruction(), tree.types.pair(half, half), {call.arguments[0], call.arguments[1]}));
+    steps.run(copy_out(tree, call.arguments[2], tree.member(pair, 1)));
+    steps.run(copy_out(tree, call.arguments[3], tree.member(pair, 0)));
+    return steps.finish(tree.nothing());
+}
+
+Expr* expand_bit_search(BuiltInCall& call) {
+    front::TreeBuilder& tree = call.tree;
+    const Scalar scalar = call.signature.scalar;
+    const Op op = call.instruction().op;
+    Expr* value = call.arguments[0];
+    if (ir::bit_width(scalar) == 32) {
+        return call.emit({value});
+    }
+
+    // Extending the sign would add bits to count.
+    if (op == Op::BitCount) {
+        value = tree.convert(value, ir::integer_scalar(ir::bit_width(scalar), false));
+    }
+    const Type* words = tree.types.with_scalar(value->type, Scalar::I32);
+    Expr* wide = tree.convert(value, ir::integer_scalar(32, ir::is_signed(value->type->scalar)));
+    return tree.convert(tree.operation(op, words, {wide}), call.result());
+}
+
+Expr* expand_trinary(BuiltInCall& call) {
+    const auto least = [&](Expr* left, Expr* right) {
+        return call.tree.componentwise({Op::FMin, Op::SMin, Op::UMin}, {left, right});
+    };
+    const auto greatest = [&](Expr* left, Expr* right) {
+        return call.tree.componentwise({Op::FMax, Op::SMax, Op::UMax}, {left, right});
+    };
+
+    Steps steps(call.tree);
+    evaluate_in_order(call, steps);
+    Expr* const x = call.arguments[0];
+    Expr* const y = call.arguments[1];
+    Expr* const z = call.arguments[2];
+    switch (static_cast<Trinary>(call.meaning.detail)) {
+    case Trinary::Min:
+        return steps.finish(least(least(x, y), z));
+    case Trinary::Max:
+        return steps.finish(greatest(greatest(x, y), z));
+    default:
+        return steps.finish(greatest(least(x, y), least(greatest(x, y), z)));
+    }
+}
+
+Expr* expand_integer_dot(BuiltInCall& call) {
+    Steps steps(call.tree);
+    ExprList& operands = call.arguments;
+    const bool first_is_signed = ir::is_signed(operands[0]->type->scalar);
+    const bool second_is_signed = ir::is_signed(operands[1]->type->scalar);
+    const bool accumulates = operands.size() == 3;
+
+    spv::Op opcode = accumulates ? spv::Op::SUDotAccSat : spv::Op::SUDot;
+    if (first_is_signed && second_is_signed) {
+        opcode = accumulates ? spv::Op::SDotAccSat : spv::Op::SDot;
+    } else if (!first_is_signed && !second_is_signed) {
+        opcode = accumulates ? spv::Op::UDotAccSat : spv::Op::UDot;
+    } else if (second_is_signed) {
+        evaluate_in_order(call, steps);
+        std::swap(operands[0], operands[1]);
+    }
+    if (call.meaning.detail != 0) {
+        operands.push_back(call.tree.literal(spv::word(spv::PackedVectorFormat::PackedVectorFormat4x8Bit)));
+    }
+    return steps.finish(call.tree.operation(opcode, call.result(), operands));
+}
+
+}  // namespace sheen::glsl

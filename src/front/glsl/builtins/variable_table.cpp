@@ -1,0 +1,315 @@
+// Every built-in variable and constant of GLSL.
+
+#include "front/glsl/builtins/variables.h"
+#include "support/name_index.h"
+
+namespace sheen::glsl {
+namespace {
+
+using namespace feature;
+using enum BuiltInVariable::Role;
+using spv::BuiltIn;
+using Api = Availability::Api;
+
+constexpr Availability in_evaluation = always.in(Stage::TessEvaluation);
+constexpr Availability in_geometry = always.in(Stage::Geometry);
+constexpr Availability in_fragment = always.in(Stage::Fragment);
+constexpr Availability in_workgroups = always.in(workgroup_stages);
+constexpr Availability in_mesh = mesh.in(Stage::Mesh);
+constexpr Availability in_intersections = ray_tracing.in(intersection_stages);
+constexpr Availability on_a_ray = ray_tracing.in(intersection_stages | Stage::Miss);
+
+constexpr Availability per_vertex = always.in(vertex_processing_stages | Stage::Mesh);
+constexpr Availability clip_distances = since(130).or_with(EXT_clip_cull_distance).in(per_vertex.stages);
+constexpr Availability cull_distances =
+    since(450).or_with(ARB_cull_distance, EXT_clip_cull_distance).in(per_vertex.stages);
+constexpr Availability draw_parameters = with(ARB_shader_draw_parameters).in({Stage::Vertex, Stage::Task, Stage::Mesh});
+constexpr Availability fragment_layers =
+    since(430, 320).or_with(ARB_fragment_layer_viewport, EXT_geometry_shader).in(Stage::Fragment);
+constexpr Availability vertex_layers = with(ARB_shader_viewport_layer_array).in({Stage::Vertex, Stage::TessEvaluation});
+constexpr Availability samples = since(400, 320).or_with(ARB_sample_shading, OES_sample_variables).in(Stage::Fragment);
+constexpr Availability shading_rates = with(EXT_fragment_shading_rate);
+constexpr Availability densities = with(EXT_fragment_invocation_density).in(Stage::Fragment);
+constexpr Availability barycentrics = with(EXT_fragment_shader_barycentric).in(Stage::Fragment);
+constexpr Availability subgroups = with(KHR_shader_subgroup_basic);
+constexpr Availability ballots = with(KHR_shader_subgroup_ballot);
+constexpr Availability wide_ballots = with(ARB_shader_ballot);
+constexpr Availability counters = atomic_counters.only_for(Api::Any);
+
+// clang-format off
+constexpr BuiltInVariable variable_rows[] = {
+    // The members of gl_PerVertex, and what fragments see of them.
+    {"gl_Position", "vec4", PerVertex, BuiltIn::Position, per_vertex},
+    {"gl_PointSize", "float", PerVertex, BuiltIn::PointSize, per_vertex},
+    {"gl_ClipDistance", "float[]", PerVertex, BuiltIn::ClipDistance, clip_distances},
+    {"gl_ClipDistance", "float[]", In, BuiltIn::ClipDistance, clip_distances.in(Stage::Fragment)},
+    {"gl_CullDistance", "float[]", PerVertex, BuiltIn::CullDistance, cull_distances},
+    {"gl_CullDistance", "float[]", In, BuiltIn::CullDistance, cull_distances.in(Stage::Fragment)},
+
+    // Vertices and primitives.
+    {"gl_VertexIndex", "int", In, BuiltIn::VertexIndex, vulkan.in(Stage::Vertex)},
+    {"gl_InstanceIndex", "int", In, BuiltIn::InstanceIndex, vulkan.in(Stage::Vertex)},
+    {"gl_VertexID", "int", In, BuiltIn::VertexId, glsl130.only_for(Api::OpenGL).in(Stage::Vertex)},
+    {"gl_InstanceID", "int", In, BuiltIn::InstanceId, since(140, 300).only_for(Api::OpenGL).in(Stage::Vertex)},
+    {"gl_InstanceID", "int", In, BuiltIn::InstanceId, in_intersections},
+    {"gl_InstanceIDARB", "int", In, BuiltIn::InstanceId,
+     with(ARB_draw_instanced).only_for(Api::OpenGL).in(Stage::Vertex)},
+    {"gl_BaseVertex", "int", In, BuiltIn::BaseVertex, since(460).in(Stage::Vertex)},
+    {"gl_BaseVertexARB", "int", In, BuiltIn::BaseVertex, draw_parameters},
+    {"gl_BaseInstance", "int", In, BuiltIn::BaseInstance, since(460).in(Stage::Vertex)},
+    {"gl_BaseInstanceARB", "int", In, BuiltIn::BaseInstance, draw_parameters},
+    {"gl_DrawID", "int", In, BuiltIn::DrawIndex, since(460).in(Stage::Vertex)},
+    {"gl_DrawID", "int", In, BuiltIn::DrawIndex, mesh.in({Stage::Task, Stage::Mesh})},
+    {"gl_DrawIDARB", "int", In, BuiltIn::DrawIndex, draw_parameters},
+    {"gl_ViewIndex", "int", In, BuiltIn::ViewIndex, with(EXT_multiview)},
+    {"gl_DeviceIndex", "int", In, BuiltIn::DeviceIndex, with(EXT_device_group)},
+    {"gl_InvocationID", "int", In, BuiltIn::InvocationId, always.in(Stage::TessControl)},
+    {"gl_InvocationID", "int", In, BuiltIn::InvocationId, gpu_shader5.or_with(EXT_geometry_shader).in(Stage::Geometry)},
+    {"gl_PatchVerticesIn", "int", In, BuiltIn::PatchVertices, always.in(tessellation_stages)},
+    {"gl_TessCoord", "vec3", In, BuiltIn::TessCoord, in_evaluation},
+    {"gl_TessLevelOuter", "float[4]", Out, BuiltIn::TessLevelOuter, always.in(Stage::TessControl)},
+    {"gl_TessLevelOuter", "float[4]", In, BuiltIn::TessLevelOuter, in_evaluation},
+    {"gl_TessLevelInner", "float[2]", Out, BuiltIn::TessLevelInner, always.in(Stage::TessControl)},
+    {"gl_TessLevelInner", "float[2]", In, BuiltIn::TessLevelInner, in_evaluation},
+    {"gl_PrimitiveIDIn", "int", In, BuiltIn::PrimitiveId, in_geometry},
+    {"gl_PrimitiveID", "int", In, BuiltIn::PrimitiveId, always.in(tessellation_stages | intersection_stages)},
+    {"gl_PrimitiveID", "int", In, BuiltIn::PrimitiveId, geometry.or_with(EXT_mesh_shader).in(Stage::Fragment)},
+    {"gl_PrimitiveID", "int", Out, BuiltIn::PrimitiveId, in_geometry},
+    {"gl_PrimitiveID", "int", PerPrimitive, BuiltIn::PrimitiveId, in_mesh},
+    {"gl_Layer", "int", In, BuiltIn::Layer, fragment_layers},
+    {"gl_Layer", "int", Out, BuiltIn::Layer, in_geometry},
+    {"gl_Layer", "int", Out, BuiltIn::Layer, vertex_layers},
+    {"gl_Layer", "int", PerPrimitive, BuiltIn::Layer, in_mesh},
+    {"gl_ViewportIndex", "int", In, BuiltIn::ViewportIndex, fragment_layers},
+    {"gl_ViewportIndex", "int", Out, BuiltIn::ViewportIndex,
+     since(410).or_with(ARB_viewport_array).in(Stage::Geometry)},
+    {"gl_ViewportIndex", "int", Out, BuiltIn::ViewportIndex, vertex_layers},
+    {"gl_ViewportIndex", "int", PerPrimitive, BuiltIn::ViewportIndex, in_mesh},
+    {"gl_CullPrimitiveEXT", "bool", PerPrimitive, BuiltIn::CullPrimitiveEXT, in_mesh},
+    {"gl_PrimitiveShadingRateEXT", "int", Out, BuiltIn::PrimitiveShadingRateKHR,
+     shading_rates.in({Stage::Vertex, Stage::Geometry})},
+    {"gl_PrimitiveShadingRateEXT", "int", PerPrimitive, BuiltIn::PrimitiveShadingRateKHR,
+     shading_rates.in(Stage::Mesh)},
+    {"gl_PrimitivePointIndicesEXT", "uint[]", Out, BuiltIn::PrimitivePointIndicesEXT, in_mesh},
+    {"gl_PrimitiveLineIndicesEXT", "uvec2[]", Out, BuiltIn::PrimitiveLineIndicesEXT, in_mesh},
+    {"gl_PrimitiveTriangleIndicesEXT", "uvec3[]", Out, BuiltIn::PrimitiveTriangleIndicesEXT, in_mesh},
+
+    // Fragments.
+    {"gl_FragCoord", "vec4", In, BuiltIn::FragCoord, in_fragment},
+    {"gl_FrontFacing", "bool", In, BuiltIn::FrontFacing, in_fragment},
+    {"gl_PointCoord", "vec2", In, BuiltIn::PointCoord, since(120, 100).in(Stage::Fragment)},
+    {"gl_FragDepth", "float", Out, BuiltIn::FragDepth, since(110, 300).in(Stage::Fragment)},
+    {"gl_HelperInvocation", "bool", In, BuiltIn::HelperInvocation, since(450, 310).in(Stage::Fragment)},
+    {"gl_SampleID", "int", In, BuiltIn::SampleId, samples},
+    {"gl_SamplePosition", "vec2", In, BuiltIn::SamplePosition, samples},
+    {"gl_SampleMaskIn", "int[]", In, BuiltIn::SampleMask, samples.or_with(ARB_gpu_shader5)},
+    {"gl_SampleMask", "int[]", Out, BuiltIn::SampleMask, samples},
+    {"gl_FragStencilRefARB", "int", Out, BuiltIn::FragStencilRefEXT,
+     with(ARB_shader_stencil_export).in(Stage::Fragment)},
+    {"gl_ShadingRateEXT", "int", In, BuiltIn::ShadingRateKHR, shading_rates.in(Stage::Fragment)},
+    {"gl_FragSizeEXT", "ivec2", In, BuiltIn::FragSizeEXT, densities},
+    {"gl_FragInvocationCountEXT", "int", In, BuiltIn::FragInvocationCountEXT, densities},
+    {"gl_BaryCoordEXT", "vec3", In, BuiltIn::BaryCoordKHR, barycentrics},
+    {"gl_BaryCoordNoPerspEXT", "vec3", In, BuiltIn::BaryCoordNoPerspKHR, barycentrics},
+    {"gl_BaryCoordNV", "vec3", In, BuiltIn::BaryCoordKHR, barycentrics},
+    {"gl_BaryCoordNoPerspNV", "vec3", In, BuiltIn::BaryCoordNoPerspKHR, barycentrics},
+
+    // Workgroups and subgroups.
+    {"gl_NumWorkGroups", "uvec3", In, BuiltIn::NumWorkgroups, in_workgroups},
+    {"gl_WorkGroupID", "uvec3", In, BuiltIn::WorkgroupId, in_workgroups},
+    {"gl_LocalInvocationID", "uvec3", In, BuiltIn::LocalInvocationId, in_workgroups},
+    {"gl_GlobalInvocationID", "uvec3", In, BuiltIn::GlobalInvocationId, in_workgroups},
+    {"gl_LocalInvocationIndex", "uint", In, BuiltIn::LocalInvocationIndex, in_workgroups},
+    {"gl_NumSubgroups", "uint", In, BuiltIn::NumSubgroups, subgroups.in(workgroup_stages)},
+    {"gl_SubgroupID", "uint", In, BuiltIn::SubgroupId, subgroups.in(workgroup_stages)},
+    {"gl_SubgroupSize", "uint", In, BuiltIn::SubgroupSize, subgroups},
+    {"gl_SubgroupInvocationID", "uint", In, BuiltIn::SubgroupLocalInvocationId, subgroups},
+    {"gl_SubgroupEqMask", "uvec4", In, BuiltIn::SubgroupEqMask, ballots},
+    {"gl_SubgroupGeMask", "uvec4", In, BuiltIn::SubgroupGeMask, ballots},
+    {"gl_SubgroupGtMask", "uvec4", In, BuiltIn::SubgroupGtMask, ballots},
+    {"gl_SubgroupLeMask", "uvec4", In, BuiltIn::SubgroupLeMask, ballots},
+    {"gl_SubgroupLtMask", "uvec4", In, BuiltIn::SubgroupLtMask, ballots},
+    {"gl_SubGroupSizeARB", "uint", In, BuiltIn::SubgroupSize, wide_ballots},
+    {"gl_SubGroupInvocationARB", "uint", In, BuiltIn::SubgroupLocalInvocationId, wide_ballots},
+    {"gl_SubGroupEqMaskARB", "uvec4", WideMask, BuiltIn::SubgroupEqMask, wide_ballots},
+    {"gl_SubGroupGeMaskARB", "uvec4", WideMask, BuiltIn::SubgroupGeMask, wide_ballots},
+    {"gl_SubGroupGtMaskARB", "uvec4", WideMask, BuiltIn::SubgroupGtMask, wide_ballots},
+    {"gl_SubGroupLeMaskARB", "uvec4", WideMask, BuiltIn::SubgroupLeMask, wide_ballots},
+    {"gl_SubGroupLtMaskARB", "uvec4", WideMask, BuiltIn::SubgroupLtMask, wide_ballots},
+
+    // Rays.
+    {"gl_LaunchIDEXT", "uvec3", In, BuiltIn::LaunchIdKHR, ray_tracing.in(ray_stages)},
+    {"gl_LaunchSizeEXT", "uvec3", In, BuiltIn::LaunchSizeKHR, ray_tracing.in(ray_stages)},
+    {"gl_InstanceCustomIndexEXT", "int", In, BuiltIn::InstanceCustomIndexKHR, in_intersections},
+    {"gl_GeometryIndexEXT", "int", In, BuiltIn::RayGeometryIndexKHR, in_intersections},
+    {"gl_WorldRayOriginEXT", "vec3", In, BuiltIn::WorldRayOriginKHR, on_a_ray},
+    {"gl_WorldRayDirectionEXT", "vec3", In, BuiltIn::WorldRayDirectionKHR, on_a_ray},
+    {"gl_ObjectRayOriginEXT", "vec3", In, BuiltIn::ObjectRayOriginKHR, in_intersections},
+    {"gl_ObjectRayDirectionEXT", "vec3", In, BuiltIn::ObjectRayDirectionKHR, in_intersections},
+    {"gl_RayTminEXT", "float", In, BuiltIn::RayTminKHR, on_a_ray},
+    {"gl_RayTmaxEXT", "float", In, BuiltIn::RayTmaxKHR, on_a_ray},
+    {"gl_IncomingRayFlagsEXT", "uint", In, BuiltIn::IncomingRayFlagsKHR, on_a_ray},
+    {"gl_CullMaskEXT", "uint", In, BuiltIn::CullMaskKHR, with(EXT_ray_cull_mask).in(on_a_ray.stages)},
+    {"gl_HitTEXT", "float", In, BuiltIn::RayTmaxKHR, ray_tracing.in(hit_stages)},
+    {"gl_HitKindEXT", "uint", In, BuiltIn::HitKindKHR, ray_tracing.in(hit_stages)},
+    {"gl_ObjectToWorldEXT", "mat4x3", In, BuiltIn::ObjectToWorldKHR, in_intersections},
+    {"gl_WorldToObjectEXT", "mat4x3", In, BuiltIn::WorldToObjectKHR, in_intersections},
+    {"gl_HitTriangleVertexPositionsEXT", "vec3[3]", In, BuiltIn::HitTriangleVertexPositionsKHR,
+     with(EXT_ray_tracing_position_fetch).in(hit_stages)},
+    {"gl_ObjectToWorld3x4EXT", "mat4x3", Transposed, BuiltIn::ObjectToWorldKHR, in_intersections},
+    {"gl_WorldToObject3x4EXT", "mat4x3", Transposed, BuiltIn::WorldToObjectKHR, in_intersections},
+};
+
+constexpr BuiltInConstant constant_rows[] = {
+    // Limits. A module is compiled without a device, so these are the figures that glslc uses by default.
+    {"gl_MaxVertexAttribs", "int", {16}, always},
+    {"gl_MaxVertexTextureImageUnits", "int", {16}, always},
+    {"gl_MaxCombinedTextureImageUnits", "int", {80}, always},
+    {"gl_MaxTextureImageUnits", "int", {16}, always},
+    {"gl_MaxDrawBuffers", "int", {8}, always},
+    {"gl_MaxVertexUniformComponents", "int", {4096}, desktop},
+    {"gl_MaxFragmentUniformComponents", "int", {1024}, desktop},
+    {"gl_MaxVaryingFloats", "int", {60}, desktop},
+    {"gl_MaxVertexUniformVectors", "int", {256}, since(410, 100)},
+    {"gl_MaxFragmentUniformVectors", "int", {256}, since(410, 100)},
+    {"gl_MaxVaryingVectors", "int", {15}, since(410, 100)},
+    {"gl_MaxVertexOutputVectors", "int", {16}, since(never, 300)},
+    {"gl_MaxFragmentInputVectors", "int", {15}, since(never, 300)},
+    {"gl_MinProgramTexelOffset", "int", {-8}, glsl130},
+    {"gl_MaxProgramTexelOffset", "int", {7}, glsl130},
+    {"gl_MaxClipDistances", "int", {8}, clip_distances.in({})},
+    {"gl_MaxVaryingComponents", "int", {60}, since(130)},
+    {"gl_MaxCullDistances", "int", {8}, cull_distances.in({})},
+    {"gl_MaxCombinedClipAndCullDistances", "int", {8}, cull_distances.in({})},
+    {"gl_MaxVertexOutputComponents", "int", {64}, since(150)},
+    {"gl_MaxFragmentInputComponents", "int", {128}, since(150)},
+    {"gl_MaxGeometryInputComponents", "int", {64}, geometry},
+    {"gl_MaxGeometryOutputComponents", "int", {128}, geometry},
+    {"gl_MaxGeometryTextureImageUnits", "int", {16}, geometry},
+    {"gl_MaxGeometryOutputVertices", "int", {256}, geometry},
+    {"gl_MaxGeometryTotalOutputComponents", "int", {1024}, geometry},
+    {"gl_MaxGeometryUniformComponents", "int", {512}, geometry},
+    {"gl_MaxGeometryVaryingComponents", "int", {60}, since(150)},
+    {"gl_MaxViewports", "int", {16}, since(410).or_with(ARB_viewport_array)},
+    {"gl_MaxTessControlInputComponents", "int", {128}, tessellation},
+    {"gl_MaxTessControlOutputComponents", "int", {128}, tessellation},
+    {"gl_MaxTessControlTextureImageUnits", "int", {16}, tessellation},
+    {"gl_MaxTessControlUniformComponents", "int", {1024}, tessellation},
+    {"gl_MaxTessControlTotalOutputComponents", "int", {4096}, tessellation},
+    {"gl_MaxTessEvaluationInputComponents", "int", {128}, tessellation},
+    {"gl_MaxTessEvaluationOutputComponents", "int", {128}, tessellation},
+    {"gl_MaxTessEvaluationTextureImageUnits", "int", {16}, tessellation},
+    {"gl_MaxTessEvaluationUniformComponents", "int", {1024}, tessellation},
+    {"gl_MaxTessPatchComponents", "int", {120}, tessellation},
+    {"gl_MaxTessGenLevel", "int", {64}, tessellation},
+    {"gl_MaxPatchVertices", "int", {max_patch_vertices}, tessellation},
+    {"gl_MaxImageUnits", "int", {8}, images},
+    {"gl_MaxCombinedImageUnitsAndFragmentOutputs", "int", {8}, images},
+    {"gl_MaxCombinedShaderOutputResources", "int", {8}, images},
+    {"gl_MaxImageSamples", "int", {0}, images},
+    {"gl_MaxVertexImageUniforms", "int", {0}, images},
+    {"gl_MaxTessControlImageUniforms", "int", {0}, images},
+    {"gl_MaxTessEvaluationImageUniforms", "int", {0}, images},
+    {"gl_MaxGeometryImageUniforms", "int", {0}, images},
+    {"gl_MaxFragmentImageUniforms", "int", {8}, images},
+    {"gl_MaxCombinedImageUniforms", "int", {8}, images},
+    {"gl_MaxVertexAtomicCounters", "int", {0}, counters},
+    {"gl_MaxTessControlAtomicCounters", "int", {0}, counters},
+    {"gl_MaxTessEvaluationAtomicCounters", "int", {0}, counters},
+    {"gl_MaxGeometryAtomicCounters", "int", {0}, counters},
+    {"gl_MaxFragmentAtomicCounters", "int", {8}, counters},
+    {"gl_MaxCombinedAtomicCounters", "int", {8}, counters},
+    {"gl_MaxAtomicCounterBindings", "int", {1}, counters},
+    {"gl_MaxVertexAtomicCounterBuffers", "int", {0}, counters},
+    {"gl_MaxTessControlAtomicCounterBuffers", "int", {0}, counters},
+    {"gl_MaxTessEvaluationAtomicCounterBuffers", "int", {0}, counters},
+    {"gl_MaxGeometryAtomicCounterBuffers", "int", {0}, counters},
+    {"gl_MaxFragmentAtomicCounterBuffers", "int", {0}, counters},
+    {"gl_MaxCombinedAtomicCounterBuffers", "int", {1}, counters},
+    {"gl_MaxAtomicCounterBufferSize", "int", {32}, counters},
+    {"gl_MaxComputeUniformComponents", "int", {512}, compute},
+    {"gl_MaxComputeTextureImageUnits", "int", {16}, compute},
+    {"gl_MaxComputeImageUniforms", "int", {8}, compute},
+    {"gl_MaxComputeAtomicCounters", "int", {8}, compute},
+    {"gl_MaxComputeAtomicCounterBuffers", "int", {1}, compute},
+    {"gl_MaxTransformFeedbackBuffers", "int", {4}, enhanced_layouts},
+    {"gl_MaxTransformFeedbackInterleavedComponents", "int", {64}, enhanced_layouts},
+    {"gl_MaxSamples", "int", {4}, since(450, 320).or_with(OES_sample_variables)},
+    {"gl_MaxDualSourceDrawBuffersEXT", "int", {1}, with(EXT_blend_func_extended)},
+    {"gl_MaxComputeWorkGroupCount", "ivec3", {65535, 65535, 65535}, compute},
+    {"gl_MaxComputeWorkGroupSize", "ivec3", {1024, 1024, 64}, compute},
+
+    // Scopes and semantics.
+    {"gl_ScopeDevice", "int", {1}, memory_scopes},
+    {"gl_ScopeWorkgroup", "int", {2}, memory_scopes},
+    {"gl_ScopeSubgroup", "int", {3}, memory_scopes},
+    {"gl_ScopeInvocation", "int", {4}, memory_scopes},
+    {"gl_ScopeQueueFamily", "int", {5}, memory_scopes},
+    {"gl_ScopeShaderCallEXT", "int", {6}, memory_scopes},
+    {"gl_SemanticsRelaxed", "int", {0x0}, memory_scopes},
+    {"gl_SemanticsAcquire", "int", {0x2}, memory_scopes},
+    {"gl_SemanticsRelease", "int", {0x4}, memory_scopes},
+    {"gl_SemanticsAcquireRelease", "int", {0x8}, memory_scopes},
+    {"gl_SemanticsMakeAvailable", "int", {0x2000}, memory_scopes},
+    {"gl_SemanticsMakeVisible", "int", {0x4000}, memory_scopes},
+    {"gl_SemanticsVolatile", "int", {0x8000}, memory_scopes},
+    {"gl_StorageSemanticsNone", "int", {0x0}, memory_scopes},
+    {"gl_StorageSemanticsBuffer", "int", {0x40}, memory_scopes},
+    {"gl_StorageSemanticsShared", "int", {0x100}, memory_scopes},
+    {"gl_StorageSemanticsImage", "int", {0x800}, memory_scopes},
+    {"gl_StorageSemanticsOutput", "int", {0x1000}, memory_scopes},
+
+    // Rays.
+    {"gl_RayFlagsNoneEXT", "uint", {0}, rays},
+    {"gl_RayFlagsOpaqueEXT", "uint", {1}, rays},
+    {"gl_RayFlagsNoOpaqueEXT", "uint", {2}, rays},
+    {"gl_RayFlagsTerminateOnFirstHitEXT", "uint", {4}, rays},
+    {"gl_RayFlagsSkipClosestHitShaderEXT", "uint", {8}, rays},
+    {"gl_RayFlagsCullBackFacingTrianglesEXT", "uint", {16}, rays},
+    {"gl_RayFlagsCullFrontFacingTrianglesEXT", "uint", {32}, rays},
+    {"gl_RayFlagsCullOpaqueEXT", "uint", {64}, rays},
+    {"gl_RayFlagsCullNoOpaqueEXT", "uint", {128}, rays},
+    {"gl_RayFlagsSkipTrianglesEXT", "uint", {256}, with(EXT_ray_flags_primitive_culling)},
+    {"gl_RayFlagsSkipAABBEXT", "uint", {512}, with(EXT_ray_flags_primitive_culling)},
+    {"gl_HitKindFrontFacingTriangleEXT", "uint", {0xFE}, ray_tracing},
+    {"gl_HitKindBackFacingTriangleEXT", "uint", {0xFF}, ray_tracing},
+    {"gl_RayQueryCommittedIntersectionNoneEXT", "uint", {0}, with(EXT_ray_query)},
+    {"gl_RayQueryCommittedIntersectionTriangleEXT", "uint", {1}, with(EXT_ray_query)},
+    {"gl_RayQueryCommittedIntersectionGeneratedEXT", "uint", {2}, with(EXT_ray_query)},
+    {"gl_RayQueryCandidateIntersectionTriangleEXT", "uint", {0}, with(EXT_ray_query)},
+    {"gl_RayQueryCandidateIntersectionAABBEXT", "uint", {1}, with(EXT_ray_query)},
+
+    // Shading rates.
+    {"gl_ShadingRateFlag2VerticalPixelsEXT", "int", {1}, shading_rates},
+    {"gl_ShadingRateFlag4VerticalPixelsEXT", "int", {2}, shading_rates},
+    {"gl_ShadingRateFlag2HorizontalPixelsEXT", "int", {4}, shading_rates},
+    {"gl_ShadingRateFlag4HorizontalPixelsEXT", "int", {8}, shading_rates},
+
+    // Cooperative matrices.
+    {"gl_MatrixUseA", "int", {0}, cooperative_matrices},
+    {"gl_MatrixUseB", "int", {1}, cooperative_matrices},
+    {"gl_MatrixUseAccumulator", "int", {2}, cooperative_matrices},
+    {"gl_MatrixOperandsSaturatingAccumulation", "int", {0x10}, cooperative_matrices},
+    {"gl_CooperativeMatrixLayoutRowMajor", "int", {0}, cooperative_matrices},
+    {"gl_CooperativeMatrixLayoutColumnMajor", "int", {1}, cooperative_matrices},
+};
+// clang-format on
+
+constexpr NameIndex variable_index(variable_rows);
+constexpr NameIndex constant_index(constant_rows);
+
+}  // namespace
+
+std::span<const BuiltInVariable> built_in_variables(std::string_view name) {
+    return variable_index.find_all(name);
+}
+
+std::span<const BuiltInVariable> all_built_in_variables() {
+    return variable_rows;
+}
+
+const BuiltInConstant* built_in_constant(std::string_view name) {
+    return constant_index.find(name);
+}
+
+}  // namespace sheen::glsl

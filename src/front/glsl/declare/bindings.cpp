@@ -1,0 +1,140 @@
+#include "front/glsl/declare/bindings.h"
+
+#include <algorithm>
+#include <map>
+
+namespace sheen::glsl {
+namespace {
+
+using spv::StorageClass;
+
+uint32_t element_count(const Type* type) {
+    uint64_t count = 1;
+    for (; type->is(TypeKind::Array); type = type->element) {
+        count = std::min<uint64_t>(count * std::max(type->count, 1U), INT32_MAX);
+    }
+    return static_cast<uint32_t>(count);
+}
+
+uint32_t binding_base(const Unit& unit, const Variable& variable) {
+    const Type* type = variable.type->without_arrays();
+    ResourceKind kind = ResourceKind::Texture;
+    if (type->is_block()) {
+        kind = variable.storage == StorageClass::Uniform ? ResourceKind::UniformBuffer : ResourceKind::StorageBuffer;
+    } else if (type->is(TypeKind::Sampler)) {
+        kind = ResourceKind::Sampler;
+    } else if (type->image.storage && type->image.dim != spv::Dim::SubpassData) {
+        kind = ResourceKind::Image;
+    }
+    return unit.options.binding_bases[static_cast<size_t>(unit.language.stage())][static_cast<size_t>(kind)];
+}
+
+/// The bindings of all sets that are taken, as runs that do not touch.
+class Occupancy {
+public:
+    void take(uint32_t set, uint32_t first, uint32_t count) {
+        uint64_t start = key(set, first);
+        uint64_t end = start + count;
+        for (auto run = runs_.lower_bound(start); run != runs_.end() && run->second <= end; run = runs_.erase(run)) {
+            start = std::min(start, run->second);
+            end = std::max(end, run->first);
+        }
+        runs_.emplace(end, start);
+    }
+
+    uint32_t take_first_free(uint32_t set, uint32_t least, uint32_t count) {
+        uint64_t start = key(set, least);
+        for (auto run = runs_.upper_bound(start); run != runs_.end() && run->second < start + count; ++run) {
+            start = run->first;
+        }
+        take(set, static_cast<uint32_t>(start), count);
+        return static_cast<uint32_t>(start);
+    }
+
+private:
+    static uint64_t key(uint32_t set, uint32_t binding) { return uint64_t{set} << 33 | binding; }
+
+    std::map<uint64_t, uint64_t> runs_;  ///< From the end of each to its start.
+};
+
+void choose_bindings(Unit& unit, std::span<const Function* const> reached) {
+    std::vector<const Variable*> used;
+    for (const Function* function : reached) {
+        used.insert(used.end(), function->globals_used.begin(), function->globals_used.end());
+    }
+    std::ranges::sort(used);
+
+    // In OpenGL each element of an array has a binding of its own.
+    const auto count_of = [&](const Global& global) {
+        return unit.language.is_vulkan() ? 1 : element_count(global.variable->type);
+    };
+    Occupancy occupancy;
+    for (const Global& global : unit.interface.globals) {
+        if (is_resource(*global.variable) && global.layout.has(Layout::Binding)) {
+            occupancy.take(global.layout[Layout::Set].value_or(0), *global.layout[Layout::Binding], count_of(global));
+        }
+    }
+
+    for (const bool has_set : {true, false}) {
+        for (Global& global : unit.interface.globals) {
+            if (is_resource(*global.variable) && !global.layout.has(Layout::Binding) &&
+                global.layout.has(Layout::Set) == has_set) {
+                const uint32_t set = global.layout[Layout::Set].value_or(0);
+                const bool is_used = std::ranges::binary_search(used, global.variable);
+                global.layout.set(
+                    Layout::Binding,
+                    is_used ? occupancy.take_first_free(set, binding_base(unit, *global.variable), count_of(global))
+                            : 0);
+            }
+        }
+    }
+}
+
+/// A counter without an offset follows the last one of its binding.
+void place_counters(Unit& unit) {
+    constexpr uint32_t counter_size = 4;
+    std::map<uint32_t, uint32_t> next_offsets;
+    for (const Global& global : unit.interface.globals) {
+        if (global.variable->storage != StorageClass::AtomicCounter) {
+            continue;
+        }
+        const uint32_t binding = global.layout[Layout::Binding].value_or(0);
+        const uint32_t offset = global.layout[Layout::Offset].value_or(next_offsets[binding]);
+        const bool only_sets_default = global.variable->name.empty();
+        next_offsets[binding] = offset + (only_sets_default ? 0 : counter_size * element_count(global.variable->type));
+        global.variable->decorations.push_back(unit.module.decoration(spv::Decoration::Binding, {binding}));
+        global.variable->decorations.push_back(unit.module.decoration(spv::Decoration::Offset, {offset}));
+    }
+}
+
+}  // namespace
+
+void assign_bindings(Unit& unit, std::span<const Function* const> reached) {
+    for (Global& global : unit.interface.globals) {
+        if (is_resource(*global.variable) && global.layout.has(Layout::Binding)) {
+            global.layout.set(Layout::Binding, *global.layout[Layout::Binding] + binding_base(unit, *global.variable));
+        }
+    }
+    if (unit.options.auto_bind_uniforms) {
+        choose_bindings(unit, reached);
+    }
+    place_counters(unit);
+
+    for (const Global& global : unit.interface.globals) {
+        Variable& variable = *global.variable;
+        if (!is_resource(variable)) {
+            continue;
+        }
+        if (!global.layout.has(Layout::Binding)) {
+            unit.error(variable.loc, "'{}' needs layout(binding = N), or the flag -fauto-bind-uniforms",
+                       display_name(variable));
+            continue;
+        }
+        variable.decorations.push_back(
+            unit.module.decoration(spv::Decoration::DescriptorSet, {global.layout[Layout::Set].value_or(0)}));
+        variable.decorations.push_back(
+            unit.module.decoration(spv::Decoration::Binding, {*global.layout[Layout::Binding]}));
+    }
+}
+
+}  // namespace sheen::glsl

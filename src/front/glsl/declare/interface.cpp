@@ -1,0 +1,157 @@
+#include "front/glsl/declare/interface.h"
+
+#include <algorithm>
+
+#include "front/common/call_graph.h"
+#include "front/glsl/declare/bindings.h"
+#include "front/glsl/declare/locations.h"
+#include "front/glsl/declare/stage_layout.h"
+
+namespace sheen::glsl {
+namespace {
+
+using spv::StorageClass;
+
+constexpr std::pair<Storage, StorageClass> storage_classes[] = {
+    {Storage::None, StorageClass::Private},
+    {Storage::In, StorageClass::Input},
+    {Storage::Out, StorageClass::Output},
+    {Storage::Uniform, StorageClass::Uniform},
+    {Storage::Buffer, StorageClass::StorageBuffer},
+    {Storage::Shared, StorageClass::Workgroup},
+    {Storage::TaskPayload, StorageClass::TaskPayloadWorkgroupEXT},
+    {Storage::RayPayload, StorageClass::RayPayloadKHR},
+    {Storage::IncomingRayPayload, StorageClass::IncomingRayPayloadKHR},
+    {Storage::HitAttribute, StorageClass::HitAttributeKHR},
+    {Storage::HitObjectAttribute, StorageClass::HitObjectAttributeEXT},
+    {Storage::CallableData, StorageClass::CallableDataKHR},
+    {Storage::IncomingCallableData, StorageClass::IncomingCallableDataKHR},
+};
+
+const Type* sized_by_use(Unit& unit, const Type* type, uint32_t indexed_length) {
+    const bool takes_size = type->is_unsized_array() && indexed_length != Interface::run_time_length;
+    return takes_size ? unit.array_of(type->element, std::max(indexed_length, 1U)) : type;
+}
+
+void size_remaining_arrays(Unit& unit) {
+    for (Variable* variable : unit.interface.unsized) {
+        variable->type = sized_by_use(unit, variable->type, variable->indexed_length);
+        const Type* block = variable->type->without_arrays();
+        if (!block->is_block()) {
+            continue;
+        }
+        const bool is_buffer = variable->storage == StorageClass::StorageBuffer ||
+                               variable->storage == StorageClass::ShaderRecordBufferKHR;
+        for (Field& field : block->record->fields) {
+            if (!is_buffer || &field != &block->record->fields.back()) {
+                field.type = sized_by_use(unit, field.type, field.indexed_length);
+            }
+        }
+    }
+}
+
+void make_outputs_invariant(Unit& unit) {
+    for (Variable* variable : unit.program.globals) {
+        if (variable->storage != StorageClass::Output) {
+            continue;
+        }
+        const auto mark = [](std::vector<ir::Decoration>& decorations) {
+            if (ir::find_decoration(decorations, spv::Decoration::Invariant) == nullptr) {
+                decorations.push_back({spv::Decoration::Invariant});
+            }
+        };
+        if (const Type* type = variable->type->without_arrays(); type->is_block()) {
+            std::ranges::for_each(type->record->fields, mark, &Field::decorations);
+        } else {
+            mark(variable->decorations);
+        }
+    }
+}
+
+bool find_entry_point(Unit& unit) {
+    const Entity* main = unit.scopes.find(unit.context.symbols.intern("main"));
+    if (main == nullptr || main->kind != Entity::Kind::Function || main->function->body == nullptr) {
+        unit.error({}, "the shader has no function 'void main()'");
+        return false;
+    }
+
+    Function& entry = *main->function;
+    const Interface& interface = unit.interface;
+    entry.calls.insert(entry.calls.end(), interface.called_by_initialisers.begin(),
+                       interface.called_by_initialisers.end());
+    entry.globals_used.insert(entry.globals_used.end(), interface.used_by_initialisers.begin(),
+                              interface.used_by_initialisers.end());
+    unit.program.entry = &entry;
+    unit.program.entry_point = {.model = info(unit.language.stage()).model,
+                                .name = unit.module.arena.copy_text(unit.options.entry_point_name)};
+    return true;
+}
+
+}  // namespace
+
+bool Interface::is_sized_by_stage(const Variable* variable) const {
+    return std::ranges::find(sized_by_stage, variable, &SizedByStage::variable) != sized_by_stage.end();
+}
+
+bool Interface::has_declared(const BuiltInBlock& block) const {
+    return std::ranges::find(built_in_blocks, &block) != built_in_blocks.end();
+}
+
+bool Interface::has_derivatives(const Language& language) const {
+    return language.stage() == Stage::Fragment || inputs.has(Layout::DerivativeGroup);
+}
+
+Variable* Interface::find_built_in(spv::BuiltIn built_in, StorageClass storage) const {
+    for (const BuiltIn& known : built_ins) {
+        if (known.built_in == built_in && known.variable->storage == storage) {
+            return known.variable;
+        }
+    }
+    return nullptr;
+}
+
+std::string_view display_name(const Variable& variable) {
+    return variable.name.empty() && variable.type->is_block() ? variable.type->record->name : variable.name;
+}
+
+bool is_resource(const Variable& variable) {
+    const Type* type = variable.type->without_arrays();
+    return variable.storage == StorageClass::Uniform || variable.storage == StorageClass::StorageBuffer ||
+           (variable.storage == StorageClass::UniformConstant && type->holds.has(Holds::Opaque) &&
+            !type->is(TypeKind::Struct));
+}
+
+StorageClass storage_class_for(Storage storage) {
+    const auto* found = std::ranges::find(storage_classes, storage, &std::pair<Storage, StorageClass>::first);
+    return found != std::end(storage_classes) ? found->second : StorageClass::Private;
+}
+
+Storage storage_for(StorageClass storage_class) {
+    const auto* found = std::ranges::find(storage_classes, storage_class, &std::pair<Storage, StorageClass>::second);
+    return found != std::end(storage_classes) ? found->first : Storage::None;
+}
+
+StorageClass outgoing_form(StorageClass storage) {
+    if (storage == StorageClass::IncomingRayPayloadKHR) {
+        return StorageClass::RayPayloadKHR;
+    }
+    return storage == StorageClass::IncomingCallableDataKHR ? StorageClass::CallableDataKHR : storage;
+}
+
+void finish_interface(Unit& unit) {
+    if (!find_entry_point(unit)) {
+        return;
+    }
+    const std::vector<const Function*> reached = front::check_call_graph(unit.program, unit.context.diagnostics);
+
+    add_execution_modes(unit);
+    size_remaining_arrays(unit);
+    if (unit.language.all_outputs_are_invariant()) {
+        make_outputs_invariant(unit);
+    }
+    assign_locations(unit);
+    assign_feedback(unit);
+    assign_bindings(unit, reached);
+}
+
+}  // namespace sheen::glsl

@@ -1,0 +1,274 @@
+#include "front/glsl/declare/locations.h"
+
+#include <algorithm>
+#include <map>
+
+namespace sheen::glsl {
+namespace {
+
+using spv::Decoration;
+using spv::StorageClass;
+
+constexpr uint32_t max_locations = 4096;
+constexpr uint32_t all_components = 0xF;
+
+/// Adds up `of_leaf` over the elements and members of a type, and stops growing at the limit.
+template <typename OfLeaf>
+uint32_t sum_over_leaves(const Type* type, uint32_t limit, OfLeaf of_leaf) {
+    uint64_t sum = 0;
+    if (type->is(TypeKind::Array)) {
+        sum = uint64_t{std::max(type->count, 1U)} * sum_over_leaves(type->element, limit, of_leaf);
+    } else if (type->is(TypeKind::Struct)) {
+        for (size_t index = 0; index < type->record->fields.size() && sum < limit; ++index) {
+            sum += sum_over_leaves(type->record->fields[index].type, limit, of_leaf);
+        }
+    } else {
+        sum = of_leaf(type);
+    }
+    return static_cast<uint32_t>(std::min<uint64_t>(sum, limit));
+}
+
+uint32_t word_count(const Type* vector) {
+    return vector->count * (ir::bit_width(vector->scalar) == 64 ? 2 : 1);
+}
+
+/// The components of every location of the inputs, or of the outputs, that are taken.
+class Slots {
+public:
+    bool is_free(uint32_t first, uint32_t count, uint32_t components) const {
+        for (size_t location = first; location < std::min<size_t>(first + count, taken_.size()); ++location) {
+            if ((taken_[location] & components) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void take(uint32_t first, uint32_t count, uint32_t components) {
+        taken_.resize(std::max<size_t>(taken_.size(), first + count));
+        for (uint32_t location = first; location < first + count; ++location) {
+            taken_[location] |= components;
+        }
+    }
+
+    /// Hands out locations in rising order, as glslc does, but steps over those that the source has named.
+    uint32_t next_free(uint32_t count) {
+        while (!is_free(next_, count, all_components)) {
+            ++next_;
+        }
+        return std::exchange(next_, std::min(next_ + count, max_locations));
+    }
+
+private:
+    std::vector<uint8_t> taken_;
+    uint32_t next_ = 0;
+};
+
+class Locations {
+public:
+    explicit Locations(Unit& unit) : unit_(unit) {}
+
+    void assign() {
+        for (const bool is_stated : {true, false}) {
+            for (const Global& global : unit_.interface.globals) {
+                if (takes_location(*global.variable) && has_location(global) == is_stated) {
+                    place(global);
+                }
+            }
+        }
+    }
+
+private:
+    bool takes_location(const Variable& variable) const {
+        if (variable.flags.has(VariableFlag::BuiltIn)) {
+            return false;
+        }
+        return variable.storage == StorageClass::Input || variable.storage == StorageClass::Output ||
+               (variable.storage == StorageClass::UniformConstant && !unit_.language.is_vulkan());
+    }
+
+    static bool members_have_locations(const Type* type) {
+        type = type->without_arrays();
+        return type->is_block() &&
+               ir::find_decoration(type->record->fields[0].decorations, Decoration::Location) != nullptr;
+    }
+
+    static bool has_location(const Global& global) {
+        return global.layout.has(Layout::Location) || members_have_locations(global.variable->type);
+    }
+
+    Slots& slots_for(const Global& global) {
+        switch (global.variable->storage) {
+        case StorageClass::Input:
+            return inputs_;
+        case StorageClass::Output:
+            return global.layout[Layout::Index] == 1 ? second_outputs_ : outputs_;
+        default:
+            return uniforms_;
+        }
+    }
+
+    void place(const Global& global) {
+        Variable& variable = *global.variable;
+        const Type* type = unit_.interface.is_sized_by_stage(&variable) ? variable.type->element : variable.type;
+        const bool is_uniform = variable.storage == StorageClass::UniformConstant;
+
+        if (members_have_locations(type)) {
+            for (const Field& field : type->without_arrays()->record->fields) {
+                const auto word = [&](Decoration kind) {
+                    return unit_.module.decoration_word(field.decorations, kind).value_or(0);
+                };
+                occupy(global, word(Decoration::Location), location_count(field.type),
+                       components_of(field.type, word(Decoration::Component)));
+            }
+            return;
+        }
+
+        const uint32_t count = is_uniform ? sum_over_leaves(type, max_locations + 1, [](const Type*) { return 1U; })
+                                          : location_count(type);
+        std::optional<uint32_t> location = global.layout[Layout::Location];
+        if (!location && unit_.options.auto_map_locations) {
+            location = slots_for(global).next_free(count);
+        }
+        if (location) {
+            occupy(global, *location, count,
+                   is_uniform ? all_components : components_of(type, global.layout[Layout::Component].value_or(0)));
+            variable.decorations.push_back(unit_.module.decoration(Decoration::Location, {*location}));
+        } else if (!is_resource(variable)) {
+            unit_.error(variable.loc, "'{}' needs layout(location = N), or the flag -fauto-map-locations",
+                        display_name(variable));
+        }
+    }
+
+    static uint32_t components_of(const Type* type, uint32_t first) {
+        type = type->without_arrays();
+        return type->is_scalar_or_vector() ? ((1U << word_count(type)) - 1) << first & all_components : all_components;
+    }
+
+    void occupy(const Global& global, uint32_t first, uint32_t count, uint32_t components) {
+        const Variable& variable = *global.variable;
+        if (uint64_t{first} + count > max_locations) {
+            unit_.error(variable.loc, "'{}' reaches past location {}", display_name(variable), max_locations - 1);
+            return;
+        }
+
+        // Desktop OpenGL lets vertex attributes share a location.
+        const Language& language = unit_.language;
+        const bool may_alias = variable.storage == StorageClass::Input && language.stage() == Stage::Vertex &&
+                               !language.is_es() && !language.is_vulkan();
+        Slots& slots = slots_for(global);
+        if (!may_alias && !slots.is_free(first, count, components)) {
+            unit_.error(variable.loc, "'{}' overlaps another declaration at location {}", display_name(variable),
+                        first);
+        }
+        slots.take(first, count, components);
+    }
+
+    Unit& unit_;
+    Slots inputs_;
+    Slots outputs_;
+    Slots second_outputs_;  ///< Those with `index = 1`, for dual-source blending.
+    Slots uniforms_;
+};
+
+struct FeedbackBuffer {
+    uint32_t end = 0;
+    uint32_t alignment = 4;
+    std::optional<uint32_t> stride;
+};
+
+uint32_t feedback_alignment(const Type* type) {
+    return type->holds.has(Holds::Wide) ? 8 : 4;
+}
+
+uint32_t feedback_size(const Type* type) {
+    const uint32_t size = sum_over_leaves(type, INT32_MAX / 2, [](const Type* leaf) {
+        return leaf->component_count() * ir::bit_width(leaf->scalar) / 8;
+    });
+    return static_cast<uint32_t>(front::round_up(size, feedback_alignment(type)));
+}
+
+/// Gives whether anything of the variable is captured.
+bool capture(Unit& unit, const Global& global, FeedbackBuffer& buffer) {
+    bool is_captured = false;
+    const auto capture_at = [&](uint32_t offset, const Type* type) {
+        if (offset % feedback_alignment(type) != 0) {
+            unit.error(global.variable->loc, "xfb_offset {} is not a multiple of {}", offset, feedback_alignment(type));
+        }
+        buffer.end = std::max(buffer.end, offset + feedback_size(type));
+        buffer.alignment = std::max(buffer.alignment, feedback_alignment(type));
+        is_captured = true;
+        return offset + feedback_size(type);
+    };
+
+    std::optional<uint32_t> next = global.layout[Layout::XfbOffset];
+    const Type* type = global.variable->type;
+    if (!type->without_arrays()->is_block()) {
+        if (next) {
+            capture_at(*next, type);
+            global.variable->decorations.push_back(unit.module.decoration(Decoration::Offset, {*next}));
+        }
+        return is_captured;
+    }
+
+    // An offset on a block captures all its members, one after another.
+    for (Field& field : type->without_arrays()->record->fields) {
+        std::optional<uint32_t> offset = field.offset;
+        if (!offset && next) {
+            offset = front::round_up(*next, feedback_alignment(field.type));
+        }
+        if (offset) {
+            const uint32_t end = capture_at(*offset, field.type);
+            next = next ? std::optional(end) : std::nullopt;
+            field.offset = offset;
+        }
+    }
+    return is_captured;
+}
+
+}  // namespace
+
+uint32_t location_count(const Type* type) {
+    return sum_over_leaves(type, max_locations + 1, [](const Type* leaf) {
+        const bool is_matrix = leaf->is(TypeKind::Matrix);
+        return (is_matrix ? leaf->count : 1) * (word_count(is_matrix ? leaf->element : leaf) > 4 ? 2U : 1U);
+    });
+}
+
+void assign_locations(Unit& unit) {
+    Locations(unit).assign();
+}
+
+void assign_feedback(Unit& unit) {
+    std::map<uint32_t, FeedbackBuffer> buffers;
+    std::vector<const Global*> captured;
+    for (const Global& global : unit.interface.globals) {
+        if (global.variable->storage != StorageClass::Output || !unit.interface.uses_feedback) {
+            continue;
+        }
+        FeedbackBuffer& buffer = buffers[global.layout[Layout::XfbBuffer].value_or(0)];
+        if (const std::optional<uint32_t> stride = global.layout[Layout::XfbStride]) {
+            if (buffer.stride.value_or(*stride) != *stride) {
+                unit.error(global.variable->loc, "the buffer already has xfb_stride = {}", *buffer.stride);
+            }
+            buffer.stride = stride;
+        }
+        if (capture(unit, global, buffer)) {
+            captured.push_back(&global);
+        }
+    }
+
+    for (const Global* global : captured) {
+        const uint32_t number = global->layout[Layout::XfbBuffer].value_or(0);
+        const FeedbackBuffer& buffer = buffers[number];
+        const uint32_t stride = buffer.stride.value_or(front::round_up(buffer.end, buffer.alignment));
+        if (stride < buffer.end || stride % buffer.alignment != 0) {
+            unit.error(global->variable->loc, "xfb_stride must be a multiple of {} and at least {}", buffer.alignment,
+                       buffer.end);
+        }
+        global->variable->decorations.push_back(unit.module.decoration(Decoration::XfbBuffer, {number}));
+        global->variable->decorations.push_back(unit.module.decoration(Decoration::XfbStride, {stride}));
+    }
+}
+
+}  // namespace sheen::glsl

@@ -1,0 +1,411 @@
+// Statements: GLSL 4.60 chapter 6.
+
+#include <algorithm>
+#include <utility>
+
+#include "front/glsl/check/access.h"
+#include "front/glsl/check/conversions.h"
+#include "front/glsl/check/operators.h"
+#include "front/glsl/parse/parser.h"
+
+namespace sheen::glsl {
+namespace {
+
+using front::Stmt;
+using front::StmtKind;
+
+struct AttributeRow {
+    std::string_view name;
+    bool is_for_loop;
+    uint32_t mask;
+    bool takes_count = false;
+    uint32_t least_spirv_minor = 0;
+};
+
+/// In the order of their bits, which is the order of their parameters.
+constexpr AttributeRow attribute_rows[] = {
+    {"flatten", false, spv::word(spv::SelectionControl::Flatten)},
+    {"dont_flatten", false, spv::word(spv::SelectionControl::DontFlatten)},
+    {"branch", false, spv::word(spv::SelectionControl::DontFlatten)},
+    {"unroll", true, spv::word(spv::LoopControl::Unroll)},
+    {"dont_unroll", true, spv::word(spv::LoopControl::DontUnroll)},
+    {"loop", true, spv::word(spv::LoopControl::DontUnroll)},
+    {"dependency_infinite", true, spv::word(spv::LoopControl::DependencyInfinite), false, 1},
+    {"dependency_length", true, spv::word(spv::LoopControl::DependencyLength), true, 1},
+    {"min_iterations", true, spv::word(spv::LoopControl::MinIterations), true, 4},
+    {"max_iterations", true, spv::word(spv::LoopControl::MaxIterations), true, 4},
+    {"iteration_multiple", true, spv::word(spv::LoopControl::IterationMultiple), true, 4},
+    {"peel_count", true, spv::word(spv::LoopControl::PeelCount), true, 4},
+    {"partial_count", true, spv::word(spv::LoopControl::PartialCount), true, 4},
+};
+
+/// Gives a variable another value for as long as it lives.
+template <typename T>
+class Override {
+public:
+    Override(T& variable, std::type_identity_t<T> value)
+        : variable_(variable), saved_(std::exchange(variable, value)) {}
+    Override(const Override&) = delete;
+    Override& operator=(const Override&) = delete;
+    ~Override() { variable_ = saved_; }
+
+private:
+    T& variable_;
+    T saved_;
+};
+
+}  // namespace
+
+void Parser::parse_statement(StatementList& statements) {
+    apply_directives();
+    tree_.begin_statement();
+    if (tokens_.accept(TokenKind::Semicolon)) {
+        return;
+    }
+    if (at_declaration()) {
+        parse_declaration(statements);
+        return;
+    }
+
+    const front::TokenStream::Nesting nesting(tokens_);
+    const Override not_in_case(case_variables_, nullptr);
+    if (tokens_.at(TokenKind::LeftBrace)) {
+        const Unit::Scope scope(unit_);
+        statements.push_back(parse_braces());
+    } else if (const Stmt* control = parse_control(parse_attributes())) {
+        statements.push_back(control);
+    } else {
+        statements.push_back(expression_statement(parse_expression()));
+        tokens_.expect(TokenKind::Semicolon);
+    }
+}
+
+/// Null, having read nothing, if the statement does not begin with a keyword of its own.
+const Stmt* Parser::parse_control(const Attributes& attributes) {
+    switch (word_at().keyword) {
+    case Keyword::If:
+        return parse_if(attributes);
+    case Keyword::Switch:
+        return parse_switch(attributes);
+    case Keyword::While:
+    case Keyword::Do:
+    case Keyword::For:
+        return parse_loop(attributes);
+    case Keyword::Break:
+    case Keyword::Continue:
+    case Keyword::Discard:
+    case Keyword::Instruction:
+        return parse_jump();
+    case Keyword::Return:
+        return parse_return();
+    default:
+        return nullptr;
+    }
+}
+
+/// The body of a `for` or `while` shares its scope with the loop's own variables.
+const Stmt* Parser::parse_substatement(bool has_own_scope) {
+    std::optional<Unit::Scope> scope;
+    if (has_own_scope) {
+        scope.emplace(unit_);
+    }
+    if (tokens_.at(TokenKind::LeftBrace)) {
+        return parse_braces();
+    }
+    const SourceLoc loc = tokens_.loc();
+    StatementList statements;
+    parse_statement(statements);
+    return block_of(statements, loc);
+}
+
+const Stmt* Parser::parse_braces() {
+    const SourceLoc loc = tokens_.advance().loc;
+    StatementList statements;
+    while (!tokens_.at(TokenKind::RightBrace) && !tokens_.at(TokenKind::End)) {
+        parse_statement(statements);
+    }
+    tokens_.expect(TokenKind::RightBrace);
+    return block_of(statements, loc);
+}
+
+const Stmt* Parser::parse_if(const Attributes& attributes) {
+    front::IfStmt chain{{StmtKind::If, tokens_.loc()}};
+    SmallVector<front::IfStmt::Branch, 2> branches;
+    while (accept(Keyword::If)) {
+        const Expr* condition = parse_parenthesised_condition();
+        branches.push_back({condition, parse_substatement(true),
+                            branches.empty() ? tree_.arena.copy(attributes.for_selection) : front::Hints()});
+        if (!accept(Keyword::Else)) {
+            break;
+        }
+        if (!at(Keyword::If)) {
+            chain.otherwise = parse_substatement(true);
+            break;
+        }
+    }
+    chain.branches = tree_.arena.copy(branches);
+    return tree_.arena.make(chain);
+}
+
+const Stmt* Parser::parse_loop(const Attributes& attributes) {
+    const Keyword keyword = word_at().keyword;
+    front::LoopStmt& loop = *tree_.arena.make(front::LoopStmt{{StmtKind::Loop, tokens_.advance().loc}});
+    loop.hints = tree_.arena.copy(attributes.for_loop);
+
+    if (keyword == Keyword::Do) {
+        loop.tests_last = true;
+        parse_loop_body(loop);
+        if (!accept(Keyword::While)) {
+            tokens_.fail_expecting("'while'");
+        }
+        loop.condition = parse_parenthesised_condition();
+        tokens_.expect(TokenKind::Semicolon);
+        return &loop;
+    }
+
+    const Unit::Scope scope(unit_);
+    StatementList statements;
+    tokens_.expect(TokenKind::LeftParen);
+    if (keyword == Keyword::While) {
+        parse_loop_condition(loop);
+    } else {
+        if (at_declaration()) {
+            parse_declaration(statements);
+        } else if (!tokens_.accept(TokenKind::Semicolon)) {
+            statements.push_back(expression_statement(parse_expression()));
+            tokens_.expect(TokenKind::Semicolon);
+        }
+        if (!tokens_.at(TokenKind::Semicolon)) {
+            parse_loop_condition(loop);
+        }
+        tokens_.expect(TokenKind::Semicolon);
+        loop.step = tokens_.at(TokenKind::RightParen) ? nullptr : parse_expression();
+    }
+    tokens_.expect(TokenKind::RightParen);
+
+    parse_loop_body(loop);
+    statements.push_back(&loop);
+    return block_of(statements, loop.loc);
+}
+
+void Parser::parse_loop_condition(front::LoopStmt& loop) {
+    if (!at_declaration()) {
+        loop.condition = check_condition(unit_, parse_expression());
+        return;
+    }
+
+    const Qualifiers qualifiers = parse_qualifiers();
+    const Type* type = parse_type();
+    const Name name = expect_name();
+    if (!tokens_.at(TokenKind::Equal)) {
+        tokens_.fail_expecting("'='");
+        return;
+    }
+    StatementList statements;
+    const Declarator declarator = parse_declarator(type, name);
+    Variable* variable = add_local(qualifiers, declarator, statements);
+    loop.prelude = block_of(statements, name.loc);
+    loop.condition = check_condition(unit_, variable != nullptr ? unit_.use(variable) : declarator.initialiser);
+}
+
+void Parser::parse_loop_body(front::LoopStmt& loop) {
+    const Override in_loop(loop_, &loop);
+    const Override breakable(can_break_, true);
+    loop.body = parse_substatement(loop.tests_last || !unit_.language.has(feature::since(130, 100)));
+}
+
+const Stmt* Parser::parse_switch(const Attributes& attributes) {
+    front::SwitchStmt statement{{StmtKind::Switch, tokens_.advance().loc}};
+    statement.hints = tree_.arena.copy(attributes.for_selection);
+    tokens_.expect(TokenKind::LeftParen);
+    Expr* selector = parse_expression();
+    if (!selector->is_error() && !(check_readable(unit_, selector) && selector->type->is_integer_scalar())) {
+        unit_.error(selector->loc, "a switch needs an integer, not '{}'", name_of(selector->type));
+        selector = tree_.error();
+    }
+    statement.selector = selector;
+    tokens_.expect(TokenKind::RightParen);
+    tokens_.expect(TokenKind::LeftBrace);
+
+    const Unit::Scope scope(unit_);
+    SmallVector<Variable*> variables;
+    const Override in_case(case_variables_, &variables);
+    const Override breakable(can_break_, true);
+
+    std::vector<front::SwitchStmt::Case> cases;
+    std::vector<CaseLabel> seen;
+    const auto at_label = [&] { return at(Keyword::Case) || at(Keyword::Default); };
+    const auto at_end = [&] { return tokens_.at(TokenKind::RightBrace) || tokens_.at(TokenKind::End); };
+    while (!at_end()) {
+        if (!at_label()) {
+            tokens_.fail_expecting("'case' or 'default'");
+        }
+        SmallVector<uint64_t> labels;
+        bool is_default = false;
+        while (at_label()) {
+            const CaseLabel& label = seen.emplace_back(parse_case_label(selector->type));
+            is_default = is_default || !label.value;
+            if (label.value) {
+                labels.push_back(*label.value);
+            }
+        }
+        StatementList statements;
+        while (!at_label() && !at_end()) {
+            parse_statement(statements);
+        }
+        cases.push_back({tree_.arena.copy(labels), is_default, tree_.arena.copy(statements)});
+    }
+    tokens_.expect(TokenKind::RightBrace);
+
+    check_labels_differ(seen);
+    statement.cases = tree_.arena.copy(cases);
+    statement.variables = tree_.arena.copy(variables);
+    return tree_.arena.make(statement);
+}
+
+Parser::CaseLabel Parser::parse_case_label(const Type* selector) {
+    const bool is_default = at(Keyword::Default);
+    CaseLabel label{.loc = tokens_.advance().loc};
+    if (!is_default) {
+        // An int and a uint with the same bits are equal, whichever is converted.
+        const Expr* value = parse_expression();
+        const Language& language = unit_.language;
+        label.is_valid = tree_.is_known(value) && value->type->is_integer_scalar() &&
+                         (converts_implicitly(language, value->type, selector) ||
+                          converts_implicitly(language, selector, value->type));
+        if (label.is_valid) {
+            const Scalar scalar = value->type->scalar;
+            const uint64_t bits = unit_.module[value->value()].bits;
+            label.value = ir::truncate_to(
+                selector->scalar, ir::is_signed(scalar) ? static_cast<uint64_t>(ir::sign_extend(scalar, bits)) : bits);
+        } else if (!value->is_error() && !selector->is_error()) {
+            unit_.error(value->loc, "a case needs a constant of type '{}'", name_of(selector));
+        }
+    }
+    tokens_.expect(TokenKind::Colon);
+    return label;
+}
+
+void Parser::check_labels_differ(std::vector<CaseLabel>& labels) {
+    std::erase_if(labels, [](const CaseLabel& label) { return !label.is_valid; });
+    std::ranges::sort(labels, {}, [](const CaseLabel& label) { return std::pair(label.value, label.loc); });
+    for (size_t index = 1; index < labels.size(); ++index) {
+        if (labels[index].value == labels[index - 1].value) {
+            unit_.error(labels[index].loc, "the switch already has this label")
+                .note(labels[index - 1].loc, "it is here");
+        }
+    }
+}
+
+const Stmt* Parser::parse_jump() {
+    const Word& word = word_at();
+    const SourceLoc loc = tree_.loc = tokens_.advance().loc;
+    tokens_.expect(TokenKind::Semicolon);
+
+    if (word.keyword == Keyword::Break) {
+        if (!can_break_) {
+            unit_.error(loc, "'break' is not inside a loop or switch");
+        }
+        return tree_.arena.make(Stmt{StmtKind::Break, loc});
+    }
+    if (word.keyword == Keyword::Continue) {
+        if (loop_ == nullptr) {
+            unit_.error(loc, "'continue' is not inside a loop");
+        } else {
+            loop_->is_continued = true;
+        }
+        return tree_.arena.make(Stmt{StmtKind::Continue, loc});
+    }
+
+    // SPIR-V 1.6 retires OpKill. There glslc keeps the invocation on as a helper, so that derivatives stay defined.
+    auto op = static_cast<ir::Op>(word.value);
+    if (word.keyword == Keyword::Discard) {
+        op = unit_.options.target.spirv_minor >= 6 ? ir::Op::Demote : ir::Op::Kill;
+    }
+    return expression_statement(tree_.operation(op, unit_.types.void_type(), {}));
+}
+
+const Stmt* Parser::parse_return() {
+    const SourceLoc loc = tokens_.advance().loc;
+    const Function& function = *unit_.function;
+    const bool returns_nothing = function.result->is(TypeKind::Void);
+    has_returned_ = true;
+
+    Expr* value = tokens_.at(TokenKind::Semicolon) ? nullptr : parse_expression();
+    tree_.loc = loc;
+    if (returns_nothing != (value == nullptr)) {
+        if (!function.result->is_error()) {
+            unit_.error(loc, "'{}' must return {}", function.name,
+                        returns_nothing ? "nothing" : format_text("a '{}'", name_of(function.result)));
+        }
+    } else if (value != nullptr && check_readable(unit_, value)) {
+        const Type* given = value->type;
+        value = convert_implicitly(unit_, value, function.result);
+        if (given != value->type && !value->is_error() && !unit_.language.is_vulkan()) {
+            unit_.require(feature::glsl420, loc, "converting a returned value");
+        }
+    }
+    tokens_.expect(TokenKind::Semicolon);
+    return tree_.arena.make(front::ExprStmt{{StmtKind::Return, loc}, value});
+}
+
+const Expr* Parser::parse_parenthesised_condition() {
+    tokens_.expect(TokenKind::LeftParen);
+    const Expr* condition = check_condition(unit_, parse_expression());
+    tokens_.expect(TokenKind::RightParen);
+    return condition;
+}
+
+bool Parser::at_attributes() const {
+    return tokens_.at(TokenKind::LeftBracket) && tokens_.peek(1).kind == TokenKind::LeftBracket;
+}
+
+Parser::Attributes Parser::parse_attributes() {
+    if (!at_attributes()) {
+        return {};
+    }
+    unit_.require(feature::with(Extension::EXT_control_flow_attributes), tokens_.loc(), "an attribute");
+    tokens_.resume(tokens_.position() + 2);
+
+    std::array<std::optional<uint32_t>, std::size(attribute_rows)> given;
+    do {
+        const Name name = expect_name();
+        const std::string_view text = unit_.text(name.symbol);
+        const ExprList arguments = tokens_.at(TokenKind::LeftParen) ? parse_arguments() : ExprList();
+        const auto* row = std::ranges::find(attribute_rows, text, &AttributeRow::name);
+        if (row == std::end(attribute_rows) || arguments.size() != (row->takes_count ? 1 : 0)) {
+            if (!tokens_.has_failed()) {
+                unit_.context.diagnostics.warning(
+                    name.loc, "the attribute '{}' is not known with these arguments, and is ignored", text);
+            }
+        } else if (unit_.options.target.spirv_minor >= row->least_spirv_minor) {
+            given[static_cast<size_t>(row - attribute_rows)] = row->takes_count ? known_count(arguments[0], text) : 0;
+        }
+    } while (tokens_.accept(TokenKind::Comma));
+    tokens_.expect(TokenKind::RightBracket);
+    tokens_.expect(TokenKind::RightBracket);
+
+    Attributes attributes;
+    for (size_t index = 0; index < given.size(); ++index) {
+        const AttributeRow& row = attribute_rows[index];
+        auto& hints = row.is_for_loop ? attributes.for_loop : attributes.for_selection;
+        if (given[index]) {
+            hints.resize(std::max<size_t>(hints.size(), 1));
+            hints[0] |= row.mask;
+            hints.append({&*given[index], row.takes_count ? 1U : 0U});
+        }
+    }
+    return attributes;
+}
+
+const Stmt* Parser::expression_statement(const Expr* expr) {
+    return tree_.arena.make(front::ExprStmt{{StmtKind::Expression, expr->loc}, expr});
+}
+
+const Stmt* Parser::block_of(const StatementList& statements, SourceLoc loc) {
+    return statements.size() == 1
+               ? statements[0]
+               : tree_.arena.make(front::BlockStmt{{StmtKind::Block, loc}, tree_.arena.copy(statements)});
+}
+
+}  // namespace sheen::glsl
