@@ -30,6 +30,10 @@ struct Options {
     std::optional<Version> version;              ///< Overrides `#version`.
     std::string_view entry_point_name = "main";  ///< What the module calls `main`.
 
+    /// Read the source under OpenGL's own rules, from version 1.10 on, and port what Vulkan lacks: docs/opengl.md.
+    /// Bindings and locations are chosen where the source gives none.
+    bool opengl_rules = false;
+
     bool auto_bind_uniforms = false;
     bool auto_map_locations = false;
     std::array<std::array<uint32_t, 5>, front::stage_count> binding_bases{};  ///< By stage, then by `ResourceKind`.
