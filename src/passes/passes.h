@@ -11,6 +11,8 @@ void inline_calls(ir::Module& module, const Options& options);
 void localise_globals(ir::Module& module, const Options& options);
 void gather_outputs(ir::Module& module, const Options& options);
 void promote(ir::Module& module, const Options& options);
+void split_results(ir::Module& module, const Options& options);
+void split_variables(ir::Module& module, const Options& options);
 void simplify(ir::Module& module, const Options& options);
 void make_tables(ir::Module& module, const Options& options);
 void nest_early_exits(ir::Module& module, const Options& options);

@@ -14,6 +14,8 @@ constexpr Pass passes[] = {
     {"localise", "Turn private globals into variables of their entry point", localise_globals},
     {"gather-outputs", "Build each output in a local variable, and store it once", gather_outputs},
     {"promote", "Turn local variables into values", promote},
+    {"split-results", "Give each part of an aggregate result a result of its own", split_results},
+    {"split-variables", "Give each member of a struct variable a variable of its own", split_variables},
     {"simplify", "Fold, rewrite and number values, forward loads, and drop dead branches", simplify},
     {"tables", "Read local constants and copies from read-only memory instead", make_tables},
     {"early-exits", "Turn a few early exits from a block into nested ifs", nest_early_exits},
@@ -33,8 +35,9 @@ constexpr const Pass* unoptimised[] = {named("propagate-precise"), named("dead-f
 // clang-format off
 constexpr const Pass* optimised[] = {
     named("propagate-precise"), named("inline"), named("localise"), named("gather-outputs"),
-    named("promote"), named("simplify"), named("dead-code"),
-    named("promote"), named("tables"), named("early-exits"), named("selects"), named("simplify"), named("dead-code"),
+    named("promote"), named("split-results"), named("simplify"), named("dead-code"),
+    named("tables"), named("split-variables"), named("promote"),
+    named("early-exits"), named("selects"), named("simplify"), named("dead-code"),
     named("narrow-loads"), named("dead-declarations"),
 };
 // clang-format on
