@@ -8,6 +8,7 @@ sheen_layer(front/common USES ir)
 sheen_layer(front/glsl USES front/common)
 sheen_layer(back/spirv USES passes)
 sheen_layer(driver USES front/glsl back/spirv)
+sheen_layer(run/model USES ir)
 
 sheen_layer(cli PROGRAM sheen USES driver)
 target_compile_definitions(sheen PRIVATE SHEEN_VERSION="${PROJECT_VERSION}")
