@@ -1,12 +1,15 @@
 #include "cli/execute.h"
 
 #include <cstdlib>
+#include <deque>
 
 #include <unistd.h>
 
 #include "cli/output_formats.h"
 #include "driver/file_includes.h"
 #include "driver/render.h"
+#include "driver/stages.h"
+#include "ir/text.h"
 
 namespace sheen::cli {
 namespace {
@@ -51,7 +54,7 @@ std::string format_timings(std::span<const driver::Result::Timing> timings) {
     return text + row("total", total);
 }
 
-void report(const driver::Result& result, std::string_view input_name) {
+void show_inspections(const driver::Result& result) {
     std::string text;
     for (const driver::Result::Snapshot& snapshot : result.snapshots) {
         append_format(text, "// After {}\n{}", snapshot.pass, snapshot.ir);
@@ -59,21 +62,19 @@ void report(const driver::Result& result, std::string_view input_name) {
     if (!result.timings.empty()) {
         text += format_timings(result.timings);
     }
-    for (const Diagnostic& diagnostic : result.diagnostics) {
-        text += driver::render_diagnostic(diagnostic, *result.sources, input_name, colour_of_stderr());
-    }
     print_to_stderr(text);
 }
 
-bool write_product(const Job& job, const driver::Result& result, WordFormat format) {
-    if (job.options.product != driver::Product::Spirv) {
-        return write_output(*job.output, result.text);
-    }
+bool write_words(const std::string& path, std::span<const uint32_t> words, WordFormat format) {
     if (format != WordFormat::Binary) {
-        return write_output(*job.output, format_words(result.words, format));
+        return write_output(path, format_words(words, format));
     }
-    return write_output(*job.output,
-                        {reinterpret_cast<const char*>(result.words.data()), std::span(result.words).size_bytes()});
+    return write_output(path, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+}
+
+bool write_product(const Job& job, const driver::Result& result, WordFormat format) {
+    return job.options.product == driver::Product::Spirv ? write_words(*job.output, result.words, format)
+                                                         : write_output(*job.output, result.text);
 }
 
 struct Totals {
@@ -81,26 +82,91 @@ struct Totals {
     size_t errors = 0;
 };
 
-bool run_job(const Job& job, const Invocation& invocation, Totals& totals) {
+void report(std::span<const Diagnostic> diagnostics, const Sources& sources, std::string_view subject, Totals& totals) {
+    std::string text;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        text += driver::render_diagnostic(diagnostic, sources, subject, colour_of_stderr());
+        ++(diagnostic.severity == Severity::Error ? totals.errors : totals.warnings);
+    }
+    print_to_stderr(text);
+}
+
+std::optional<driver::Input> read_input(const Job& job, driver::FileIncludes& includes) {
     const bool is_stdin = job.input == standard_stream;
-    const std::string name = is_stdin ? "<stdin>" : job.input;
+    std::string name = is_stdin ? "<stdin>" : job.input;
     driver::FileContents file = is_stdin ? driver::read_descriptor(STDIN_FILENO) : driver::read_file(job.input);
     if (file.error) {
         report_failure(format_text("cannot open input file: '{}': {}", name, file.error.message()));
+        return std::nullopt;
+    }
+    return driver::Input{std::move(name), std::move(file.bytes), &includes};
+}
+
+bool run_job(const Job& job, const Invocation& invocation, Totals& totals) {
+    driver::FileIncludes includes(invocation.include_folders);
+    std::optional<driver::Input> input = read_input(job, includes);
+    if (!input) {
         return false;
     }
 
-    driver::FileIncludes includes(invocation.include_folders);
-    const driver::Result result = driver::compile({name, std::move(file.bytes), &includes}, job.options);
-    report(result, name);
-    totals.warnings += result.count(Severity::Warning);
-    totals.errors += result.count(Severity::Error);
+    const std::string name = input->name;
+    const driver::Result result = driver::compile(std::move(*input), job.options);
+    show_inspections(result);
+    report(result.diagnostics, *result.sources, name, totals);
 
     // The output goes last, so that a build never finds it up to date beside a stale depfile.
     return result.succeeded() &&
            (!job.depfile ||
             write_output(job.depfile->path, format_make_rule(*job.depfile, job.input, result.dependencies))) &&
            (!job.output || write_product(job, result, invocation.word_format));
+}
+
+/// Every stage is encoded before any is written, so that a failure leaves no mixture of old and new.
+bool write_program(driver::Program& program, const Job& job, WordFormat format, Totals& totals) {
+    if (job.options.product == driver::Product::Ir) {
+        std::string text;
+        for (const driver::LinkedStage& stage : program.stages) {
+            text += ir::print_module(*stage.module);
+        }
+        return write_output(*job.output, text);
+    }
+
+    Diagnostics diagnostics;
+    std::vector<std::vector<uint32_t>> modules;
+    for (const driver::LinkedStage& stage : program.stages) {
+        modules.push_back(
+            spirv::write(*stage.module, driver::writer_options(job.options, *program.sources), diagnostics));
+    }
+    report(diagnostics.all(), *program.sources, "sheen", totals);
+
+    bool succeeded = !diagnostics.has_errors();
+    for (size_t index = 0; index < modules.size() && succeeded; ++index) {
+        succeeded = write_words(format_text("{}.{}.spv", *job.output, info(program.stages[index].stage).suffix),
+                                modules[index], format);
+    }
+    return succeeded;
+}
+
+bool link_jobs(const Invocation& invocation, Totals& totals) {
+    std::deque<driver::FileIncludes> includes;
+    std::vector<driver::Unit> units;
+    for (const Job& job : invocation.jobs) {
+        if (!job.options.glsl.stage || job.options.language != driver::Language::Glsl) {
+            report_failure(format_text(
+                "'{}': linking needs GLSL whose stage is given by its suffix or by -fshader-stage=", job.input));
+            return false;
+        }
+        std::optional<driver::Input> input = read_input(job, includes.emplace_back(invocation.include_folders));
+        if (!input) {
+            return false;
+        }
+        units.push_back({*job.options.glsl.stage, std::move(*input)});
+    }
+
+    const Job& first = invocation.jobs.front();
+    driver::Program program = driver::link(std::move(units), first.options, *invocation.linking);
+    report(program.diagnostics, *program.sources, "sheen", totals);
+    return totals.errors == 0 && write_program(program, first, invocation.word_format, totals);
 }
 
 }  // namespace
@@ -116,8 +182,12 @@ bool execute(const Invocation& invocation) {
 
     Totals totals;
     bool all_succeeded = true;
-    for (const Job& job : invocation.jobs) {
-        all_succeeded &= run_job(job, invocation, totals);
+    if (invocation.linking) {
+        all_succeeded = link_jobs(invocation, totals);
+    } else {
+        for (const Job& job : invocation.jobs) {
+            all_succeeded &= run_job(job, invocation, totals);
+        }
     }
     print_to_stderr(driver::render_totals(totals.warnings, totals.errors));
     return all_succeeded;

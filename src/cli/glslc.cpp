@@ -42,7 +42,7 @@ std::string output_named_after(std::string_view path) {
 /// Empty if the flags go together.
 std::string_view find_conflict(const GlslcFlags& flags) {
     const bool makes_spirv = flags.options.product == driver::Product::Spirv;
-    const bool has_several_inputs = flags.inputs.size() > 1;
+    const bool has_several_inputs = flags.inputs.size() > 1 && !flags.invocation.linking;
     const bool names_depfile = flags.depfile || flags.depfile_target;
 
     if (flags.inputs.empty()) {
@@ -66,6 +66,23 @@ std::string_view find_conflict(const GlslcFlags& flags) {
     return {};
 }
 
+std::string_view find_conflict_with(Command command, const GlslcFlags& flags) {
+    if (command != Command::Link && flags.link_options.optimise_interfaces) {
+        return "--optimise-interfaces is a flag of 'sheen link'";
+    }
+    if (command != Command::Compile &&
+        (flags.preprocess_only || flags.compile_separately || flags.dependencies != Dependencies::None)) {
+        return "-E, -c and the -M flags do not apply to this command";
+    }
+    if (command == Command::Check && flags.output) {
+        return "'sheen check' writes no output";
+    }
+    if (command == Command::Link && (flags.options.time_stages || !flags.options.print_after.empty())) {
+        return "--time-passes and --print-after do not apply to 'sheen link'";
+    }
+    return {};
+}
+
 Depfile depfile_for(const GlslcFlags& flags, std::string_view input) {
     // With `-M` alone, `-o` names the rule's own file and not its target.
     const bool is_only_output = flags.dependencies == Dependencies::Only && !flags.depfile;
@@ -82,6 +99,9 @@ std::string output_for(const GlslcFlags& flags, std::string_view input) {
     if (flags.output || flags.options.product != driver::Product::Spirv) {
         return std::string(flags.output.value_or(standard_stream));
     }
+    if (flags.invocation.linking) {
+        return "a";
+    }
     return flags.compile_separately ? output_named_after(input) : "a.spv";
 }
 
@@ -95,7 +115,7 @@ Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
     if (flags.dependencies != Dependencies::None) {
         job.depfile = depfile_for(flags, input.path);
     }
-    if (flags.dependencies != Dependencies::Only) {
+    if (flags.dependencies != Dependencies::Only && flags.options.product != driver::Product::Nothing) {
         job.output = output_for(flags, input.path);
     }
     return job;
@@ -103,7 +123,7 @@ Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
 
 }  // namespace
 
-Invocation read_glslc_command_line(std::span<const char* const> words) {
+Invocation read_glslc_command_line(std::span<const char* const> words, Command command) {
     GlslcFlags flags = read_glslc_flags(words);
     if (!flags.invocation.reply.empty()) {
         return std::move(flags.invocation);
@@ -118,6 +138,14 @@ Invocation read_glslc_command_line(std::span<const char* const> words) {
         flags.options.warnings = driver::WarningPolicy::Suppress;
     }
 
+    if (command == Command::Check) {
+        flags.options.product = driver::Product::Nothing;
+        flags.options.glsl.opengl_rules = true;
+    } else if (command == Command::Link) {
+        flags.invocation.linking = flags.link_options;
+    }
+
+    flags.arguments.fail(std::string(find_conflict_with(command, flags)));
     flags.arguments.fail(std::string(find_conflict(flags)));
     for (const GlslcFlags::Input& input : flags.inputs) {
         const std::string_view suffix = split_name(input.path).suffix;

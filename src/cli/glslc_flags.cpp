@@ -238,6 +238,11 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
         [](State& state, Text) { state.options.glsl.nan_clamp = true; }},
     {{"-ffloat=", Joined, "MODE"}, "relaxed (the default), or strict: only exact rewrites", set_float_mode},
 
+    {{"-R"}, "Read OpenGL's GLSL, of any version, and port what Vulkan lacks",
+        [](State& state, Text) { state.options.glsl.opengl_rules = true; }},
+    {{"--optimise-interfaces"}, "With link: drop unread outputs, and pass constant ones on",
+        [](State& state, Text) { state.link_options.optimise_interfaces = true; }},
+
     {{"--emit=", Joined, "WHAT"}, "spirv (the default), or ir: to standard output by default", set_product},
     {{"--passes=", Joined, "A,B"}, "Run these passes in place of the level's",
         [](State& state, Text value) { state.options.passes = passes_named(state, value); }},
@@ -278,7 +283,10 @@ void show_help(State& state, Text /*value*/) {
     text =
         "Usage: sheen [FLAGS] FILE...\n\n"
         "Compiles GLSL to SPIR-V, with glslc's flags. A FILE of - is standard input.\n\n"
-        "  sheen -O shader.frag -o shader.spv\n\n"
+        "  sheen -O shader.frag -o shader.spv\n"
+        "  sheen check old.vert                  Only report errors, under OpenGL's rules\n"
+        "  sheen link -O a.vert b.frag -o NAME   Write NAME.vert.spv and NAME.frag.spv\n"
+        "  sheen run test.shader_test            Run a shader script; see 'sheen run --help'\n\n"
         "Flags:\n";
     for (const Flag<State>& flag : glslc_flags) {
         flag.syntax.append_help(text, flag.help);

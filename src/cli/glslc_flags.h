@@ -24,6 +24,7 @@ struct GlslcFlags {
     Arguments arguments;
     Invocation invocation;
     driver::Options options;
+    driver::LinkOptions link_options;
 
     Positional positional;
     std::vector<Input> inputs;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/compile.h"
+#include "driver/link.h"
 
 namespace sheen::cli {
 
@@ -34,6 +34,9 @@ struct Invocation {
     std::string reply;  ///< To `--help` and the like.
 
     std::vector<Job> jobs;
+
+    /// If set, the jobs' inputs are one program, and each stage goes to their output with `.STAGE.spv` added.
+    std::optional<driver::LinkOptions> linking;
     std::vector<std::string> include_folders;
     WordFormat word_format = WordFormat::Binary;
 };

@@ -4,6 +4,14 @@
 #include "cli/glslc.h"
 
 int main(int argc, char** argv) {
-    const std::span<const char* const> words(argv + std::min(argc, 1), argv + argc);
-    return sheen::cli::execute(sheen::cli::read_glslc_command_line(words)) ? EXIT_SUCCESS : EXIT_FAILURE;
+    using sheen::cli::Command;
+
+    std::span<const char* const> words(argv + std::min(argc, 1), argv + argc);
+    const std::string_view first = words.empty() ? "" : words.front();
+    Command command = Command::Compile;
+    if (first == "check" || first == "link") {
+        command = first == "check" ? Command::Check : Command::Link;
+        words = words.subspan(1);
+    }
+    return sheen::cli::execute(sheen::cli::read_glslc_command_line(words, command)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,18 +1,12 @@
 #include "driver/compile.h"
 
-#include "back/spirv/writer.h"
+#include "driver/stages.h"
 #include "front/common/preprocessor/encoding.h"
 #include "ir/text.h"
 #include "ir/validate.h"
 
 namespace sheen::driver {
 namespace {
-
-#ifdef NDEBUG
-constexpr bool always_validate = false;
-#else
-constexpr bool always_validate = true;
-#endif
 
 class Compilation {
 public:
@@ -26,29 +20,30 @@ public:
         } else {
             read_glsl(std::move(input));
         }
-        if (options_.product != Product::PreprocessedText && !diagnostics_.has_errors() && run_passes()) {
+        const bool has_module = options_.product == Product::Spirv || options_.product == Product::Ir;
+        if (has_module && !diagnostics_.has_errors() && run_passes()) {
             write();
         }
-        collect_diagnostics();
+        result_.diagnostics = apply_policy(diagnostics_, options_.warnings);
         collect_dependencies();
     }
 
 private:
-    bool keeps_names() const { return options_.optimisation.level == passes::Level::None || options_.debug_info; }
-
     void read_glsl(Input input) {
-        glsl::Options options = options_.glsl;
-        options.name_locals = keeps_names() || options_.product == Product::Ir || !options_.print_after.empty();
+        const glsl::Options options = front_end_options(options_);
         front::PreprocessorInput source{std::move(input.name), std::move(input.bytes), options_.definitions,
                                         input.includes};
 
         if (options_.product == Product::PreprocessedText) {
             result_.text = glsl::preprocess_only(std::move(source), options, context_);
             record_time("preprocessor");
+        } else if (options_.product == Product::Nothing) {
+            glsl::check(std::move(source), options, context_);
+            record_time("front end");
         } else {
             glsl::compile(std::move(source), options, context_, module_);
             record_time("front end");
-            check_work_of("the front end", "");
+            check_work_of(nullptr, module_, options_, diagnostics_);
         }
     }
 
@@ -69,9 +64,7 @@ private:
     }
 
     bool run_passes() {
-        const std::span<const passes::Pass* const> pipeline =
-            options_.passes ? *options_.passes : passes::pipeline_for(options_.optimisation.level);
-        for (const passes::Pass* pass : pipeline) {
+        for (const passes::Pass* pass : passes_for(options_)) {
             start_clock();
             pass->run(module_, options_.optimisation);
             record_time(pass->name);
@@ -79,7 +72,7 @@ private:
             if (std::ranges::find(options_.print_after, pass) != options_.print_after.end()) {
                 result_.snapshots.push_back({pass->name, ir::print_module(module_)});
             }
-            check_work_of("the pass ", pass->name);
+            check_work_of(pass, module_, options_, diagnostics_);
             if (diagnostics_.has_errors()) {
                 return false;
             }
@@ -92,40 +85,9 @@ private:
         if (options_.product == Product::Ir) {
             result_.text = ir::print_module(module_);
         } else {
-            const spirv::WriterOptions options{
-                .target = options_.glsl.target,
-                .keep_names = keeps_names(),
-                .debug_sources = options_.debug_info ? &context_.sources : nullptr,
-            };
-            result_.words = spirv::write(module_, options, diagnostics_);
+            result_.words = spirv::write(module_, writer_options(options_, context_.sources), diagnostics_);
         }
         record_time("back end");
-    }
-
-    /// Invalid IR here is a fault of the compiler, so the message blames the stage and not the shader.
-    void check_work_of(std::string_view stage, std::string_view name) {
-        if (!(always_validate || options_.validate) || diagnostics_.has_errors()) {
-            return;
-        }
-        Diagnostics faults;
-        if (!ir::validate(module_, faults)) {
-            Diagnostic& error = diagnostics_.error({}, "internal error: {}{} left invalid IR", stage, name);
-            for (const Diagnostic& fault : faults.all()) {
-                error.note(fault.loc, "{}", fault.message);
-            }
-        }
-    }
-
-    void collect_diagnostics() {
-        for (const Diagnostic& diagnostic : diagnostics_.all()) {
-            if (diagnostic.severity == Severity::Warning && options_.warnings == WarningPolicy::Suppress) {
-                continue;
-            }
-            result_.diagnostics.push_back(diagnostic);
-            if (options_.warnings == WarningPolicy::Fail) {
-                result_.diagnostics.back().severity = Severity::Error;
-            }
-        }
     }
 
     void collect_dependencies() {

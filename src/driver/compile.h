@@ -14,7 +14,7 @@
 namespace sheen::driver {
 
 enum class Language : uint8_t { Glsl, Ir };
-enum class Product : uint8_t { Spirv, Ir, PreprocessedText };
+enum class Product : uint8_t { Spirv, Ir, PreprocessedText, Nothing };
 enum class WarningPolicy : uint8_t { Report, Suppress, Fail };
 
 struct Options {

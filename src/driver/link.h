@@ -28,7 +28,7 @@ struct LinkOptions {
 };
 
 struct Program {
-    enum class Outcome : uint8_t { Linked, CompileError, LinkError };
+    using Outcome = glsl::LinkOutcome;
 
     Outcome outcome = Outcome::Linked;
     std::vector<LinkedStage> stages;  ///< In the order of the pipeline; of use only if linked.

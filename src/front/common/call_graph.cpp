@@ -25,7 +25,8 @@ std::vector<const Function*> search(const Function& root, std::vector<Visit>& vi
             continue;
         }
 
-        const auto [callee, loc] = frame.function->calls[frame.next_call++];
+        const auto [declared, loc] = frame.function->calls[frame.next_call++];
+        const Function* callee = &declared->defined();
         if (visits[callee->number] == Visit::Open) {
             diagnostics.error(loc, "this call to '{}' is recursive, which a shader may not be", callee->name);
         } else if (visits[callee->number] == Visit::NotYet) {

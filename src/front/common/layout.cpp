@@ -34,6 +34,9 @@ Extent matrix_vector_extent(const Type* matrix, LayoutRules rules) {
 
 Extent Layouts::extent_of(const Type* type, LayoutRules rules) {
     switch (type->kind) {
+    case TypeKind::AtomicCounter:
+        return vector_extent(type->scalar, 1, rules.packing);
+
     case TypeKind::Scalar:
     case TypeKind::Vector:
         return vector_extent(type->scalar, type->count, rules.packing);

@@ -44,6 +44,13 @@ struct Variable {
     ir::ValueId initialiser;  ///< The constant that a global starts as.
     std::vector<ir::Decoration> decorations;
 
+    /// Where it really lives, if that is not in memory of its own: in another unit's declaration of it, or in a member
+    /// of a block that it was moved into.
+    struct Home {
+        Variable* variable = nullptr;
+        std::optional<uint32_t> field;
+    } home;
+
     ir::ValueId lowered;  ///< Kept by lowering: its pointer, or its value if it has no memory.
 
     bool is_global() const { return storage != spv::StorageClass::Function; }
@@ -67,8 +74,11 @@ struct Function {
     std::vector<Variable*> parameters;
 
     const Stmt* body = nullptr;
+    const Function* definition = nullptr;  ///< For a prototype whose body is in another unit.
     std::vector<Call> calls;
     std::vector<Variable*> globals_used;
+
+    const Function& defined() const { return definition != nullptr ? *definition : *this; }
 };
 
 enum class ExprKind : uint8_t {

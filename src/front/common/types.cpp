@@ -75,6 +75,20 @@ void Types::complete(Type& type) {
     }
 }
 
+const Type* Types::canonical(const Type* type) const {
+    const auto are_alike = [](const Field& left, const Field& right) {
+        return left.name == right.name && left.type == right.type;
+    };
+    for (size_t index = 0; index < earlier_records_; ++index) {
+        const Record& earlier = records_[index];
+        if (!earlier.is_block && earlier.name == type->record->name &&
+            std::ranges::equal(earlier.fields, type->record->fields, are_alike)) {
+            return earlier.type;
+        }
+    }
+    return type;
+}
+
 const Type* Types::reference(const Type* block) {
     return intern({.kind = TypeKind::Reference, .element = block, .record = block->record});
 }

@@ -172,6 +172,11 @@ public:
     Type* add_record(std::string_view name, SourceLoc loc);
     static void complete(Type& type);
 
+    /// Structs of one name and the same members are one type across the translation units of a stage. Gives the one
+    /// that an earlier unit declared, or else `type`.
+    const Type* canonical(const Type* type) const;
+    void begin_unit() { earlier_records_ = records_.size(); }
+
     const Type* reference(const Type* block);
 
     /// The struct that an instruction with two results gives.
@@ -189,6 +194,7 @@ private:
     IdTable<Slot, Type> types_;
     InternTable<Slot> index_;
     std::deque<Record> records_;
+    size_t earlier_records_ = 0;
     std::vector<const Type*> pairs_;
     Arena arena_;
     std::array<std::array<const Type*, 4>, ir::scalar_table.size()> vectors_{};

@@ -22,7 +22,13 @@ enum class Extension : uint8_t {
 struct Availability {
     static constexpr uint16_t never = 0xFFFF;
 
-    enum class Api : uint8_t { Any, Vulkan, OpenGL };
+    enum class Api : uint8_t {
+        Any,
+        Vulkan,
+        OpenGL,
+        Spirv,   ///< Either, as long as the source is written for SPIR-V.
+        Ported,  ///< OpenGL's own rules, under which sheen supplies what SPIR-V lacks.
+    };
 
     uint16_t desktop = never;  ///< The first version that has it without an extension.
     uint16_t es = never;
@@ -92,6 +98,9 @@ inline constexpr Availability desktop = since(110);
 inline constexpr Availability vulkan = always.only_for(Availability::Api::Vulkan);
 inline constexpr Availability opengl = always.only_for(Availability::Api::OpenGL);
 
+inline constexpr Availability spirv = always.only_for(Availability::Api::Spirv);
+inline constexpr Availability fixed_function = desktop.until(140, never).only_for(Availability::Api::Ported);
+
 inline constexpr Availability glsl120 = since(120, 300);
 inline constexpr Availability glsl130 = since(130, 300);
 inline constexpr Availability glsl420 = since(420).or_with(ARB_shading_language_420pack);
@@ -102,7 +111,7 @@ inline constexpr Availability storage_blocks = since(430, 310).or_with(ARB_shade
 inline constexpr Availability io_blocks = since(150, 320).or_with(EXT_shader_io_blocks);
 inline constexpr Availability enhanced_layouts = since(440).or_with(ARB_enhanced_layouts);
 inline constexpr Availability gpu_shader5 = since(400, 320).or_with(ARB_gpu_shader5, EXT_gpu_shader5);
-inline constexpr Availability bit_operations = since(400, 310).or_with(ARB_gpu_shader5);
+inline constexpr Availability bit_operations = since(400, 310).or_with(ARB_gpu_shader5, MESA_shader_integer_functions);
 inline constexpr Availability sample_interpolation =
     since(400, 320).or_with(ARB_gpu_shader5, OES_shader_multisample_interpolation);
 inline constexpr Availability images = since(420, 310).or_with(ARB_shader_image_load_store);

@@ -1,48 +1,89 @@
 #include "front/glsl/glsl.h"
 
-#include "front/common/lower/lower.h"
-#include "front/glsl/parse/parser.h"
+#include <algorithm>
+
+#include "front/glsl/link/port.h"
+#include "front/glsl/link/program.h"
+#include "front/glsl/link/stage.h"
 
 namespace sheen::glsl {
 namespace {
 
-Availability availability_of(Stage stage) {
-    if (feature::ray_stages.has(stage)) {
-        return feature::since(460);
+bool is_ported(const Options& options) {
+    return options.opengl_rules && options.target.client == spv::Client::Vulkan;
+}
+
+/// Task and mesh shaders come before fragment shaders, though they are listed after them.
+bool feeds(Stage producer, Stage consumer) {
+    return feature::vertex_processing_stages.has(producer) || (producer == Stage::Mesh && consumer == Stage::Fragment);
+}
+
+void match_stages(std::span<Unit* const> stages, Diagnostics& diagnostics) {
+    for (size_t index = 1; index < stages.size(); ++index) {
+        Unit& producer = *stages[index - 1];
+        Unit& consumer = *stages[index];
+        if (producer.language.stage() == Stage::Compute || consumer.language.stage() == Stage::Compute) {
+            diagnostics.error({}, "a compute shader cannot be linked with another stage");
+        } else if (producer.language.is_es() != consumer.language.is_es() && !producer.language.is_vulkan()) {
+            diagnostics.error({}, "GLSL ES cannot be linked with desktop GLSL");
+        } else if (feeds(producer.language.stage(), consumer.language.stage())) {
+            match_varyings(producer, consumer);
+        }
     }
-    switch (stage) {
-    case Stage::TessControl:
-    case Stage::TessEvaluation:
-        return feature::tessellation;
-    case Stage::Geometry:
-        return feature::geometry;
-    case Stage::Compute:
-        return feature::since(420, 310).or_with(Extension::ARB_compute_shader);
-    case Stage::Task:
-    case Stage::Mesh:
-        return feature::mesh;
-    default:
-        return feature::always;
-    }
+    match_uniforms(stages);
 }
 
 }  // namespace
 
 void compile(front::PreprocessorInput input, const Options& options, front::Context& context, ir::Module& module) {
-    Language language(options, context);
-    const front::Preprocessed preprocessed = front::preprocess(std::move(input), language, context);
-    if (context.diagnostics.has_errors() || !language.survey(preprocessed.directives, module)) {
-        return;
+    StageSources stage{options.stage, {}, &module};
+    stage.units.push_back(std::move(input));
+    link({&stage, 1}, options, context);
+}
+
+LinkOutcome link(std::span<StageSources> stages, const Options& options, front::Context& context) {
+    Diagnostics& diagnostics = context.diagnostics;
+    std::deque<StageBuilder> builders;
+    for (StageSources& stage : stages) {
+        Options stage_options = options;
+        stage_options.stage = stage.stage;
+        StageBuilder& builder = builders.emplace_back(stage_options, context, *stage.module);
+        for (front::PreprocessorInput& input : stage.units) {
+            builder.add(std::move(input));
+        }
+    }
+    if (diagnostics.has_errors()) {
+        return LinkOutcome::CompileError;
     }
 
-    Unit unit(preprocessed.tokens, language, options, context, module);
-    if (!Parser(unit, preprocessed.directives).parse_shader() || context.diagnostics.has_errors()) {
-        return;
+    SmallVector<Unit*> joined;
+    for (StageBuilder& builder : builders) {
+        builder.join();
+        joined.push_back(&builder.whole());
     }
-    unit.require(availability_of(language.stage()), {}, format_text("the {} stage", info(language.stage()).name));
-    finish_interface(unit);
+    if (!diagnostics.has_errors()) {
+        match_stages(joined, diagnostics);
+    }
+    if (!diagnostics.has_errors() && is_ported(options)) {
+        std::vector<PortedUniforms> uniforms = port_to_vulkan(joined);
+        for (size_t index = 0; index < stages.size(); ++index) {
+            stages[index].uniforms = std::move(uniforms[index]);
+        }
+    }
+    for (StageBuilder& builder : builders) {
+        if (!diagnostics.has_errors()) {
+            builder.finish();
+        }
+    }
+    return diagnostics.has_errors() ? LinkOutcome::LinkError : LinkOutcome::Linked;
+}
+
+void check(front::PreprocessorInput input, const Options& options, front::Context& context) {
+    ir::Module module;
+    StageBuilder builder(options, context, module);
+    builder.add(std::move(input));
     if (!context.diagnostics.has_errors()) {
-        front::lower(unit.program, unit.tree.lowered_types, options.name_locals, module, context.diagnostics);
+        builder.check_by_itself();
     }
 }
 

@@ -9,6 +9,7 @@
 
 #include "front/common/preprocessor.h"
 #include "front/common/stage.h"
+#include "front/glsl/uniforms.h"
 #include "grammar/target.h"
 #include "ir/module.h"
 
@@ -46,6 +47,22 @@ struct Options {
 
 /// Checks a shader and adds it to `module`, which is of no use if an error was reported.
 void compile(front::PreprocessorInput input, const Options& options, front::Context& context, ir::Module& module);
+
+/// The translation units of one stage, and where its results go.
+struct StageSources {
+    std::optional<front::Stage> stage;
+    std::vector<front::PreprocessorInput> units;
+    ir::Module* module;
+    PortedUniforms uniforms;
+};
+
+enum class LinkOutcome : uint8_t { Linked, CompileError, LinkError };
+
+/// Compiles the stages, which must be in the order of the pipeline, as one program.
+LinkOutcome link(std::span<StageSources> stages, const Options& options, front::Context& context);
+
+/// Only reports errors. The unit need not be a whole stage.
+void check(front::PreprocessorInput input, const Options& options, front::Context& context);
 
 /// The text that `-E` writes.
 std::string preprocess_only(front::PreprocessorInput input, const Options& options, front::Context& context);

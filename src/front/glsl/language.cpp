@@ -99,7 +99,7 @@ std::optional<int> Language::predefined_macro(std::string_view name) const {
         return std::nullopt;
     }
     if (name == "GL_SPIRV") {
-        return defined_if(!is_vulkan(), 100);
+        return defined_if(!is_vulkan() && !options_.opengl_rules, 100);
     }
     if (name == "GL_ES") {
         return defined_if(is_es());
@@ -116,7 +116,7 @@ std::optional<int> Language::predefined_macro(std::string_view name) const {
     return defined_if(extension_index.find(name) != nullptr);
 }
 
-bool Language::survey(std::span<const Directive> directives, ir::Module& module) {
+void Language::survey(std::span<const Directive> directives, ir::Module& module) {
     std::optional<Stage> stage;
     for (const Directive& directive : directives) {
         const std::string_view first = word_at(directive, 0);
@@ -146,10 +146,12 @@ bool Language::survey(std::span<const Directive> directives, ir::Module& module)
         context_.diagnostics.error({},
                                    "the shader's stage is not known: give the file a suffix such as .vert or .frag, "
                                    "or use -fshader-stage= or #pragma shader_stage");
-        return false;
+        return;
     }
     stage_ = options_.stage ? *options_.stage : *stage;
-    return check_target();
+    if (!options_.opengl_rules) {
+        check_target();
+    }
 }
 
 void Language::read_stage(const Directive& directive, std::optional<Stage>& stage) {
@@ -163,16 +165,16 @@ void Language::read_stage(const Directive& directive, std::optional<Stage>& stag
     }
 }
 
-bool Language::check_target() {
+void Language::check_target() {
     const uint32_t least = is_es() ? 310 : (is_vulkan() ? 140 : 330);
     if (version() < least) {
-        context_.diagnostics.error(version_loc_,
-                                   "SPIR-V for {} needs #version {}{} or later, but this shader is version {}",
-                                   is_vulkan() ? "Vulkan" : "OpenGL", least, is_es() ? " es" : "", version());
+        context_.diagnostics.error(
+            version_loc_,
+            "SPIR-V for {} needs #version {}{} or later, but this shader is version {}; -R ports older ones",
+            is_vulkan() ? "Vulkan" : "OpenGL", least, is_es() ? " es" : "", version());
     } else if (version_.profile == Profile::Compatibility) {
         context_.diagnostics.error(version_loc_, "SPIR-V does not have the compatibility profile");
     }
-    return !context_.diagnostics.has_errors();
 }
 
 void Language::apply(const Directive& directive) {
@@ -264,7 +266,10 @@ std::string Language::explain(const Availability& availability) const {
         return format_text("is not available in the {} stage", info(stage_).name);
     }
     if (!suits_api(availability)) {
-        return is_vulkan() ? "is not available in Vulkan" : "is only available in Vulkan";
+        if (availability.api == Availability::Api::Vulkan || availability.api == Availability::Api::Spirv) {
+            return "is not available under OpenGL's rules";
+        }
+        return format_text("is not available in {}; -R ports shaders that use it", is_vulkan() ? "Vulkan" : "SPIR-V");
     }
     const std::string_view suffix = is_es() ? " es" : "";
     if (is_removed(availability)) {
@@ -294,7 +299,16 @@ bool Language::is_removed(const Availability& availability) const {
 }
 
 bool Language::suits_api(const Availability& availability) const {
-    return availability.api == Availability::Api::Any || (availability.api == Availability::Api::Vulkan) == is_vulkan();
+    switch (availability.api) {
+    case Availability::Api::Any:
+        return true;
+    case Availability::Api::Vulkan:
+        return is_vulkan();
+    case Availability::Api::OpenGL:
+        return !is_vulkan();
+    default:
+        return options_.opengl_rules == (availability.api == Availability::Api::Ported);
+    }
 }
 
 std::string_view Language::word_at(const Directive& directive, size_t index) const {

@@ -21,15 +21,18 @@ public:
     bool allows_undefined_in_condition() const override { return !is_es(); }
 
     /// Reads what holds for the whole shader wherever its directive stands: the stage, the memory model, and which
-    /// small types it can only store. Gives false after reporting that the shader cannot be compiled at all.
-    bool survey(std::span<const front::Directive> directives, ir::Module& module);
+    /// small types it can only store. After an error the shader cannot be checked at all.
+    void survey(std::span<const front::Directive> directives, ir::Module& module);
 
     /// Takes a directive into account from here on.
     void apply(const front::Directive& directive);
 
     uint32_t version() const { return version_.number; }
     bool is_es() const { return version_.profile == Profile::Es; }
-    bool is_vulkan() const { return options_.target.client == spv::Client::Vulkan; }
+    bool targets_vulkan() const { return options_.target.client == spv::Client::Vulkan; }
+
+    /// Whether the source is written for Vulkan, rather than for OpenGL and perhaps ported.
+    bool is_vulkan() const { return targets_vulkan() && !options_.opengl_rules; }
     Stage stage() const { return stage_; }
     bool is_in(Stages stages) const { return stages.has(stage_); }
 
@@ -53,7 +56,7 @@ private:
 
     void read_version(std::span<const front::Token> tokens, SourceLoc loc);
     void read_stage(const front::Directive& directive, std::optional<Stage>& stage);
-    bool check_target();
+    void check_target();
     void apply_extension(const front::Directive& directive);
     void set(Extension extension, bool is_on);
     bool is_core(const Availability& availability) const;

@@ -37,12 +37,12 @@ constexpr LayoutName rows[] = {
     valued("location", Layout::Location, since(330, 300).or_with(ARB_explicit_attrib_location, ARB_separate_shader_objects)),
     valued("component", Layout::Component, enhanced_layouts),
     valued("index", Layout::Index, since(330).or_with(ARB_explicit_attrib_location, EXT_blend_func_extended)),
-    valued("set", Layout::Set, always),
+    valued("set", Layout::Set, spirv),
     valued("binding", Layout::Binding, since(420, 310).or_with(ARB_shading_language_420pack, ARB_shader_atomic_counters)),
     valued("offset", Layout::Offset, always),
     valued("align", Layout::Align, always),
     valued("input_attachment_index", Layout::InputAttachmentIndex, vulkan),
-    valued("constant_id", Layout::ConstantId, always),
+    valued("constant_id", Layout::ConstantId, spirv),
 
     // A module must state its offsets, so the two layouts that leave them to the driver are std140.
     named("shared", Layout::Packing, front::Packing::Std140, opengl),

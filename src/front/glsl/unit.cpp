@@ -1,25 +1,29 @@
 #include "front/glsl/unit.h"
 
-#include <ranges>
-
+#include "front/glsl/builtins/legacy.h"
 #include "front/glsl/builtins/variables.h"
 
 namespace sheen::glsl {
 
 Unit::Unit(std::span<const front::Token> all_tokens, Language& shader_language, const Options& shader_options,
-           front::Context& shader_context, ir::Module& target)
+           front::Context& shader_context, front::TreeBuilder& stage_tree, front::Program& stage_program)
     : options(shader_options),
       context(shader_context),
-      module(target),
+      module(stage_tree.module),
       language(shader_language),
       tokens(all_tokens, context),
-      tree(module, context.symbols, context.diagnostics, options.target.spirv_minor),
+      tree(stage_tree),
       types(tree.types),
-      words(language, context.symbols, types) {}
+      words(language, context.symbols, types),
+      program(stage_program) {}
 
 Entity* Unit::find(Symbol name) {
     Entity* entity = scopes.find(name);
-    return entity == nullptr && text(name).starts_with("gl_") ? declare_built_in_variable(*this, name) : entity;
+    if (entity != nullptr || !text(name).starts_with("gl_")) {
+        return entity;
+    }
+    entity = declare_built_in_variable(*this, name);
+    return entity != nullptr ? entity : declare_legacy_name(*this, name);
 }
 
 void Unit::declare(Name name, Entity entity) {
@@ -41,7 +45,7 @@ void Unit::check_name_is_free_to_use(Name name) {
 
 Expr* Unit::use(Variable* variable) {
     variable->flags |= VariableFlag::Used;
-    if (variable->is_global() && options.auto_bind_uniforms) {
+    if (variable->is_global() && (options.auto_bind_uniforms || options.opengl_rules)) {
         (function != nullptr ? function->globals_used : interface.used_by_initialisers).push_back(variable);
     }
     return tree.variable(variable);
@@ -71,9 +75,9 @@ Precision Unit::precision_of(const Type* type, Precision declared, SourceLoc loc
     if (declared != Precision::None) {
         return declared;
     }
-    for (const DefaultPrecision& entry : std::views::reverse(default_precisions_)) {
-        if (entry.type == key) {
-            return entry.precision;
+    for (auto entry = default_precisions_.rbegin(); entry != default_precisions_.rend(); ++entry) {
+        if (entry->type == key) {
+            return entry->precision;
         }
     }
 

@@ -1,4 +1,5 @@
-// What the parts of the GLSL front end share while they check one shader.
+// What the parts of the GLSL front end share while they check one translation unit. The tree and the
+// program belong to its whole stage.
 #pragma once
 
 #include <vector>
@@ -41,18 +42,18 @@ struct Name {
 class Unit {
 public:
     Unit(std::span<const front::Token> all_tokens, Language& shader_language, const Options& shader_options,
-         front::Context& shader_context, ir::Module& target);
+         front::Context& shader_context, front::TreeBuilder& stage_tree, front::Program& stage_program);
 
     const Options& options;
     front::Context& context;
     ir::Module& module;
     Language& language;
     front::TokenStream tokens;
-    front::TreeBuilder tree;
+    front::TreeBuilder& tree;
     front::Types& types;
     Words words;
     front::Scopes scopes;
-    front::Program program;
+    front::Program& program;
     Interface interface;
     Function* function = nullptr;  ///< The one whose body is being checked.
 

@@ -122,7 +122,7 @@ ValueId Lowering::lower_call(const Expr& expr) {
         types.push_back(module_[arguments.back()].type);
     }
     builder_.loc = expr.loc;
-    const ValueId call = builder_.call(instance_of(*expr.function, types), arguments);
+    const ValueId call = builder_.call(instance_of(expr.function->defined(), types), arguments);
     return module_[call].type ? call : ValueId();
 }
 

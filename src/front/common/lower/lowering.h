@@ -79,7 +79,7 @@ private:
     Place place_of(const Expr& expr);
     Place variable_place(const Variable& variable);
     Place memory_at(ir::ValueId pointer);
-    void select_member(Place& place, const Expr& expr);
+    void select_member(Place& place, const Record& record, uint32_t index);
     void select_element(Place& place, const Expr& expr);
     void move_to_memory(Place& place);
     ir::ValueId pointer_to(Place& place);

@@ -46,7 +46,7 @@ Place Lowering::place_of(const Expr& expr) {
 
     case ExprKind::Member:
         place = place_of(*expr.operands[0]);
-        select_member(place, expr);
+        select_member(place, *expr.operands[0]->type->record, expr.detail);
         break;
 
     case ExprKind::Index:
@@ -74,6 +74,13 @@ Place Lowering::place_of(const Expr& expr) {
 }
 
 Place Lowering::variable_place(const Variable& variable) {
+    if (const auto [home, field] = variable.home; home != nullptr) {
+        Place place = variable_place(*home);
+        if (field) {
+            select_member(place, *home->type->record, *field);
+        }
+        return place;
+    }
     if (!has_memory(variable)) {
         return {.base = variable.lowered};
     }
@@ -86,15 +93,15 @@ Place Lowering::memory_at(ValueId pointer) {
     return {.base = pointer, .in_memory = true, .pointee = module_.type_of(pointer).element};
 }
 
-void Lowering::select_member(Place& place, const Expr& expr) {
+void Lowering::select_member(Place& place, const Record& record, uint32_t index) {
     if (!place.in_memory) {
-        place.base = builder_.extract(place.base, expr.detail);
+        place.base = builder_.extract(place.base, index);
         return;
     }
 
-    const Field& field = expr.operands[0]->type->record->fields[expr.detail];
-    const ir::Member& member = module_.types.definition(place.pointee).members[expr.detail];
-    place.indices.push_back(module_.i32(static_cast<int32_t>(expr.detail)));
+    const Field& field = record.fields[index];
+    const ir::Member& member = module_.types.definition(place.pointee).members[index];
+    place.indices.push_back(module_.i32(static_cast<int32_t>(index)));
     place.pointee = member.type;
     place.memory |= field.memory;
     place.is_precise = place.is_precise || field.is_precise;

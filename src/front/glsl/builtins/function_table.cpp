@@ -1,6 +1,7 @@
 // Every built-in function of GLSL. functions.h explains the notation.
 
 #include "front/glsl/builtins/expanders.h"
+#include "front/glsl/builtins/legacy.h"
 #include "front/glsl/builtins/textures.h"
 #include "support/name_index.h"
 
@@ -38,6 +39,8 @@ constexpr Availability packing_16 = since(420, 300).or_with(ARB_shading_language
 constexpr Availability packing_unorm16 = since(400, 300).or_with(ARB_shading_language_packing, ARB_gpu_shader5);
 constexpr Availability packing_8 = bit_operations.or_with(ARB_shading_language_packing);
 constexpr Availability dot_products = with(EXT_integer_dot_product);
+constexpr Availability old_lookups = always.until(420, 300).only_for(Availability::Api::Ported);
+constexpr Availability old_desktop = desktop.until(420, never).only_for(Availability::Api::Ported);
 constexpr Availability gathers = since(400, 310).or_with(ARB_texture_gather, ARB_gpu_shader5);
 constexpr Availability sparse = with(ARB_sparse_texture2);
 constexpr Availability level_clamps = with(ARB_sparse_texture_clamp);
@@ -137,6 +140,14 @@ constexpr BuiltInFunction barrier(std::string_view name, uint32_t memory, spv::S
     {"subgroupInclusive" name, "Tn(Tn)", scalars, across(instructions, Group::InclusiveScan), reductions},  \
     {"subgroupExclusive" name, "Tn(Tn)", scalars, across(instructions, Group::ExclusiveScan), reductions},  \
     {"subgroupClustered" name, "Tn(Tn, const uint)", scalars, across(instructions, Group::ClusteredReduce), clusters}
+
+#define OLD_LOOKUPS(name, sampler, availability)                                    \
+    texture(name, sampler, availability),                                           \
+    texture(name "Proj", sampler | lookup::proj, availability),                     \
+    texture(name "Lod", sampler | lookup::lod, availability),                       \
+    texture(name "ProjLod", sampler | lookup::proj | lookup::lod, availability),    \
+    texture(name "GradARB", sampler | lookup::grad, with(ARB_shader_texture_lod)),  \
+    texture(name "ProjGradARB", sampler | lookup::proj | lookup::grad, with(ARB_shader_texture_lod))
 
 #define RAY_QUERY(name, result, more) \
     {"rayQuery" #name "EXT", result "(ref rayQueryEXT" more ")", {}, Spv::RayQuery##name##KHR, ray_queries}
@@ -403,6 +414,27 @@ constexpr BuiltInFunction rows[] = {
     query("textureSamples", Query::TextureSamples, Op::QuerySamples, sample_counts),
     query("imageSize", Query::ImageSize, Op::QuerySize, since(420, 310).or_with(ARB_shader_image_size)),
     query("imageSamples", Query::ImageSamples, Op::QuerySamples, sample_counts),
+
+    // The lookups of GLSL 1.10 and of extensions to it.
+    OLD_LOOKUPS("texture1D", lookup::of(spv::Dim::Dim1D), old_desktop),
+    OLD_LOOKUPS("texture2D", lookup::of(spv::Dim::Dim2D), old_lookups),
+    OLD_LOOKUPS("texture3D", lookup::of(spv::Dim::Dim3D), old_desktop.or_with(OES_texture_3D)),
+    OLD_LOOKUPS("textureCube", lookup::of(spv::Dim::Cube), old_lookups),
+    OLD_LOOKUPS("texture2DRect", lookup::of(spv::Dim::Rect), old_desktop),
+    OLD_LOOKUPS("texture1DArray", lookup::of(spv::Dim::Dim1D) | lookup::array, with(EXT_texture_array)),
+    OLD_LOOKUPS("texture2DArray", lookup::of(spv::Dim::Dim2D) | lookup::array, with(EXT_texture_array)),
+    OLD_LOOKUPS("shadow1D", lookup::of(spv::Dim::Dim1D) | lookup::shadow, old_desktop),
+    OLD_LOOKUPS("shadow2D", lookup::of(spv::Dim::Dim2D) | lookup::shadow, old_desktop),
+    OLD_LOOKUPS("shadow2DRect", lookup::of(spv::Dim::Rect) | lookup::shadow, old_desktop),
+    OLD_LOOKUPS("shadow1DArray", lookup::of(spv::Dim::Dim1D) | lookup::shadow | lookup::array, with(EXT_texture_array)),
+    OLD_LOOKUPS("shadow2DArray", lookup::of(spv::Dim::Dim2D) | lookup::shadow | lookup::array, with(EXT_texture_array)),
+
+    // The fixed-function pipeline.
+    {"ftransform", "vec4()", {}, expand_ftransform, fixed_function.in(Stage::Vertex)},
+    {"noise1", "F(Fn)", {}, expand_noise, old_desktop},
+    {"noise2", "F2(Fn)", {}, expand_noise, old_desktop},
+    {"noise3", "F3(Fn)", {}, expand_noise, old_desktop},
+    {"noise4", "F4(Fn)", {}, expand_noise, old_desktop},
 
     // Images.
     image("imageLoad", ImageAccess::Load, Op::ImageRead, images),

@@ -224,6 +224,9 @@ const Type* spelt_type(Unit& unit, std::string_view spelling) {
         const std::optional<front::Number> size = front::read_number(spelling.substr(bracket + 1));
         return size ? unit.array_of(element, static_cast<uint32_t>(size->integer)) : unit.types.unsized_array(element);
     }
+    if (spelling.starts_with("gl_")) {
+        return unit.find(unit.context.symbols.intern(spelling))->type;
+    }
     return spelling == "string" ? unit.types.string()
                                 : unit.words.in_principle(unit.context.symbols.intern(spelling)).type;
 }

@@ -109,10 +109,14 @@ Expr* expand_barrier(BuiltInCall& call) {
 Expr* expand_fixed_barrier(BuiltInCall& call) {
     front::TreeBuilder& tree = call.tree;
     const uint32_t scope_word = call.meaning.detail >> 16;
-    const uint32_t unknown_kinds = call.unit.language.is_vulkan() ? memory_kind::counter : 0;
+    // In Vulkan, atomic counters are in buffers.
+    uint32_t kinds = call.meaning.detail & memory_kind::all;
+    if (call.unit.language.targets_vulkan() && (kinds & memory_kind::counter) != 0) {
+        kinds = (kinds & ~memory_kind::counter) | memory_kind::buffer;
+    }
 
     Expr* scope = scope_word == 0 ? tree.default_scope() : tree.u32(scope_word);
-    Expr* semantics = tree.u32((call.meaning.detail & memory_kind::all & ~unknown_kinds) | acquire_release);
+    Expr* semantics = tree.u32(kinds | acquire_release);
     return call.instruction().op == Op::ControlBarrier ? call.emit({scope, scope, semantics})
                                                        : call.emit({scope, semantics});
 }

@@ -28,10 +28,16 @@ public:
     uint32_t reference_position() const { return has(lookup::gather) ? 4 : std::max(coordinates(), 2U); }
 
     const Type* texel(front::Types& types) const {
-        return types.vector(sampler_->scalar, is_shadow() && !has(lookup::gather) ? 1 : 4);
+        return types.vector(sampler_->scalar, is_shadow() && !has(lookup::gather | lookup::named) ? 1 : 4);
     }
 
     bool exists(const Language& language) const {
+        const uint32_t sampler_parts =
+            lookup::of(shape_.dim) | (is_shadow() ? lookup::shadow : 0) | (shape_.arrayed ? lookup::array : 0);
+        if (has(lookup::named) &&
+            ((parts_ & ~(lookup::named - 1)) != sampler_parts || sampler_->scalar != Scalar::F32)) {
+            return false;
+        }
         const bool is_cube = shape_.dim == Dim::Cube;
         if ((is_cube && has(lookup::offset | lookup::offsets | lookup::fetch | lookup::proj)) ||
             (shape_.arrayed && has(lookup::proj))) {
@@ -310,8 +316,13 @@ Expr* expand_lookup(BuiltInCall& call) {
     if (lookup.has(lookup::sparse)) {
         return steps.finish(emit_sparse(tree, sparse_form(op), operands, lookup.texel(tree.types), given.texel));
     }
-    Expr* texel = tree.operation(op, call.result(), operands);
+    const bool is_widened = lookup.has(lookup::shadow);
+    Expr* texel = tree.operation(op, is_widened ? call.result()->element : call.result(), operands);
     texel->precision = precision;
+    if (is_widened) {
+        Expr* lit = steps.value(texel);
+        texel = tree.construct(call.result(), {lit, lit, lit, tree.number(lit->type, 1)});
+    }
     return steps.finish(texel);
 }
 

@@ -17,6 +17,15 @@ inline constexpr uint32_t fetch = 1U << 5;
 inline constexpr uint32_t gather = 1U << 6;
 inline constexpr uint32_t clamp = 1U << 7;
 inline constexpr uint32_t sparse = 1U << 8;
+// An old function names its sampler: `texture2D`, `shadow1DArray`. The old shadow lookups give a vec4.
+inline constexpr uint32_t named = 1U << 9;
+inline constexpr uint32_t shadow = 1U << 10;
+inline constexpr uint32_t array = 1U << 11;
+
+constexpr uint32_t of(spv::Dim dim) {
+    return named | spv::word(dim) << 12;
+}
+
 }  // namespace lookup
 
 void lookup_signatures(Unit& unit, uint32_t parts, Exprs arguments, std::vector<Signature>& signatures);

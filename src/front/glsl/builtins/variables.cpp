@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "front/glsl/builtins/functions.h"
+#include "front/glsl/builtins/legacy.h"
 #include "front/glsl/declare/stage_layout.h"
 
 namespace sheen::glsl {
@@ -35,6 +35,16 @@ Precision precision_for(const Type* type) {
     return type->holds.has(Holds::Bool) ? Precision::None : Precision::High;
 }
 
+BuiltIn on_target(const Language& language, BuiltIn built_in) {
+    if (!language.targets_vulkan() || language.stage() != Stage::Vertex) {
+        return built_in;
+    }
+    if (built_in == BuiltIn::VertexId) {
+        return BuiltIn::VertexIndex;
+    }
+    return built_in == BuiltIn::InstanceId ? BuiltIn::InstanceIndex : built_in;
+}
+
 /// Whether it can change while one invocation runs.
 bool is_volatile(const Unit& unit, BuiltIn built_in) {
     const Language& language = unit.language;
@@ -54,7 +64,7 @@ bool is_volatile(const Unit& unit, BuiltIn built_in) {
 Variable* add_variable(Unit& unit, std::string_view name, const Type* type, StorageClass storage) {
     Variable* variable = &unit.program.variables.emplace_back(
         Variable{.name = name, .type = type, .storage = storage, .flags = VariableFlag::BuiltIn});
-    unit.program.globals.push_back(variable);
+    unit.interface.variables.push_back(variable);
     unit.interface.unsized.push_back(variable);
     return variable;
 }
@@ -69,7 +79,8 @@ Variable* variable_for(Unit& unit, const BuiltInVariable& row) {
     Variable* variable = add_variable(unit, row.name, spelt_type(unit, row.type), storage);
     unit.interface.built_ins.push_back({row.built_in, variable});
     variable->precision = precision_for(variable->type);
-    variable->decorations.push_back(unit.module.decoration(spv::Decoration::BuiltIn, {spv::word(row.built_in)}));
+    variable->decorations.push_back(
+        unit.module.decoration(spv::Decoration::BuiltIn, {spv::word(on_target(unit.language, row.built_in))}));
 
     if (row.built_in == BuiltIn::TessLevelOuter || row.built_in == BuiltIn::TessLevelInner) {
         variable->decorations.push_back({spv::Decoration::Patch});
@@ -210,7 +221,10 @@ const Availability* availability_of_built_in_variable(const Language& language, 
         }
     }
     const BuiltInConstant* constant = built_in_constant(name);
-    return constant != nullptr ? &constant->availability : nearest;
+    if (constant != nullptr) {
+        return &constant->availability;
+    }
+    return nearest != nullptr ? nearest : availability_of_legacy_name(name);
 }
 
 void offer_built_in_variables(const Language& language, SpellingGuess& guess) {

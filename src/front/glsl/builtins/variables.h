@@ -10,6 +10,7 @@
 namespace sheen::glsl {
 
 inline constexpr int32_t max_patch_vertices = 32;
+inline constexpr int32_t max_draw_buffers = 8;
 
 struct BuiltInVariable {
     enum class Role : uint8_t {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "front/glsl/builtins/functions.h"
+#include "front/glsl/builtins/legacy.h"
 #include "front/glsl/builtins/variables.h"
 #include "front/glsl/check/access.h"
 #include "front/glsl/check/overloads.h"
@@ -215,6 +215,10 @@ Expr* named_value(Unit& unit, Name name) {
 
     switch (entity->kind) {
     case Entity::Kind::Variable:
+        if (unit.interface.inputs.has({Layout::OriginUpperLeft, Layout::PixelCenterInteger}) &&
+            unit.options.opengl_rules && unit.language.targets_vulkan() && entity->variable->name == "gl_FragCoord") {
+            return ported_fragment_coordinates(unit, unit.use(entity->variable));
+        }
         return unit.use(entity->variable);
     case Entity::Kind::BlockMember:
         return unit.tree.member(unit.use(entity->variable), entity->field);

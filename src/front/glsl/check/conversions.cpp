@@ -13,8 +13,9 @@ bool has_conversions(const Language& language) {
 }
 
 bool has_sign_conversion(const Language& language) {
-    return language.has(
-               feature::since(400).or_with(Extension::ARB_gpu_shader5, Extension::EXT_shader_implicit_conversions)) ||
+    return language.has(feature::since(400).or_with(Extension::ARB_gpu_shader5,
+                                                    Extension::MESA_shader_integer_functions,
+                                                    Extension::EXT_shader_implicit_conversions)) ||
            language.has_sized_types();
 }
 

@@ -63,7 +63,8 @@ Resolution resolve(const Language& language, std::span<const Signature> candidat
 
     // Before GLSL 4.00 conversions have no ranks, so any two are a tie.
     const bool has_ranks =
-        language.has(feature::since(400).or_with(Extension::ARB_gpu_shader5, Extension::ARB_gpu_shader_fp64)) ||
+        language.has(feature::since(400).or_with(Extension::ARB_gpu_shader5, Extension::MESA_shader_integer_functions,
+                                                 Extension::ARB_gpu_shader_fp64)) ||
         language.has_sized_types();
     for (const Signature* other : viable) {
         const bool are_both_users = other->function != nullptr && best->function != nullptr;

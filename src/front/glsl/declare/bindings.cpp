@@ -1,20 +1,11 @@
 #include "front/glsl/declare/bindings.h"
 
 #include <algorithm>
-#include <map>
 
 namespace sheen::glsl {
 namespace {
 
 using spv::StorageClass;
-
-uint32_t element_count(const Type* type) {
-    uint64_t count = 1;
-    for (; type->is(TypeKind::Array); type = type->element) {
-        count = std::min<uint64_t>(count * std::max(type->count, 1U), INT32_MAX);
-    }
-    return static_cast<uint32_t>(count);
-}
 
 uint32_t binding_base(const Unit& unit, const Variable& variable) {
     const Type* type = variable.type->without_arrays();
@@ -28,34 +19,6 @@ uint32_t binding_base(const Unit& unit, const Variable& variable) {
     }
     return unit.options.binding_bases[static_cast<size_t>(unit.language.stage())][static_cast<size_t>(kind)];
 }
-
-/// The bindings of all sets that are taken, as runs that do not touch.
-class Occupancy {
-public:
-    void take(uint32_t set, uint32_t first, uint32_t count) {
-        uint64_t start = key(set, first);
-        uint64_t end = start + count;
-        for (auto run = runs_.lower_bound(start); run != runs_.end() && run->second <= end; run = runs_.erase(run)) {
-            start = std::min(start, run->second);
-            end = std::max(end, run->first);
-        }
-        runs_.emplace(end, start);
-    }
-
-    uint32_t take_first_free(uint32_t set, uint32_t least, uint32_t count) {
-        uint64_t start = key(set, least);
-        for (auto run = runs_.upper_bound(start); run != runs_.end() && run->second < start + count; ++run) {
-            start = run->first;
-        }
-        take(set, static_cast<uint32_t>(start), count);
-        return static_cast<uint32_t>(start);
-    }
-
-private:
-    static uint64_t key(uint32_t set, uint32_t binding) { return uint64_t{set} << 33 | binding; }
-
-    std::map<uint64_t, uint64_t> runs_;  ///< From the end of each to its start.
-};
 
 void choose_bindings(Unit& unit, std::span<const Function* const> reached) {
     std::vector<const Variable*> used;
@@ -90,24 +53,59 @@ void choose_bindings(Unit& unit, std::span<const Function* const> reached) {
     }
 }
 
-/// A counter without an offset follows the last one of its binding.
+/// Keeps the sets apart in one range of numbers.
+uint64_t key(uint32_t set, uint32_t binding) {
+    return uint64_t{set} << 33 | binding;
+}
+
+}  // namespace
+
+uint32_t element_count(const Type* type) {
+    uint64_t count = 1;
+    for (; type->is(TypeKind::Array); type = type->element) {
+        count = std::min<uint64_t>(count * std::max(type->count, 1U), INT32_MAX);
+    }
+    return static_cast<uint32_t>(count);
+}
+
+void Occupancy::take(uint32_t set, uint32_t first, uint32_t count) {
+    uint64_t start = key(set, first);
+    uint64_t end = start + count;
+    for (auto run = runs_.lower_bound(start); run != runs_.end() && run->second <= end; run = runs_.erase(run)) {
+        start = std::min(start, run->second);
+        end = std::max(end, run->first);
+    }
+    runs_.emplace(end, start);
+}
+
+uint32_t Occupancy::take_first_free(uint32_t set, uint32_t least, uint32_t count) {
+    uint64_t start = key(set, least);
+    for (auto run = runs_.upper_bound(start); run != runs_.end() && run->second < start + count; ++run) {
+        start = run->first;
+    }
+    take(set, static_cast<uint32_t>(start), count);
+    return static_cast<uint32_t>(start);
+}
+
 void place_counters(Unit& unit) {
     constexpr uint32_t counter_size = 4;
     std::map<uint32_t, uint32_t> next_offsets;
-    for (const Global& global : unit.interface.globals) {
-        if (global.variable->storage != StorageClass::AtomicCounter) {
+    Occupancy occupancy;
+    for (Global& global : unit.interface.globals) {
+        const Variable& variable = *global.variable;
+        if (variable.storage != StorageClass::AtomicCounter) {
             continue;
         }
         const uint32_t binding = global.layout[Layout::Binding].value_or(0);
         const uint32_t offset = global.layout[Layout::Offset].value_or(next_offsets[binding]);
-        const bool only_sets_default = global.variable->name.empty();
-        next_offsets[binding] = offset + (only_sets_default ? 0 : counter_size * element_count(global.variable->type));
-        global.variable->decorations.push_back(unit.module.decoration(spv::Decoration::Binding, {binding}));
-        global.variable->decorations.push_back(unit.module.decoration(spv::Decoration::Offset, {offset}));
+        const uint32_t size = variable.name.empty() ? 0 : counter_size * element_count(variable.type);
+        if (size != 0 && occupancy.take_first_free(binding, offset, size) != offset) {
+            unit.error(variable.loc, "'{}' overlaps another atomic counter", variable.name);
+        }
+        next_offsets[binding] = offset + size;
+        global.layout.set(Layout::Offset, offset);
     }
 }
-
-}  // namespace
 
 void assign_bindings(Unit& unit, std::span<const Function* const> reached) {
     for (Global& global : unit.interface.globals) {
@@ -115,13 +113,19 @@ void assign_bindings(Unit& unit, std::span<const Function* const> reached) {
             global.layout.set(Layout::Binding, *global.layout[Layout::Binding] + binding_base(unit, *global.variable));
         }
     }
-    if (unit.options.auto_bind_uniforms) {
+    if (unit.options.auto_bind_uniforms || unit.options.opengl_rules) {
         choose_bindings(unit, reached);
     }
     place_counters(unit);
 
     for (const Global& global : unit.interface.globals) {
         Variable& variable = *global.variable;
+        if (variable.storage == StorageClass::AtomicCounter) {
+            variable.decorations.push_back(
+                unit.module.decoration(spv::Decoration::Binding, {*global.layout[Layout::Binding]}));
+            variable.decorations.push_back(
+                unit.module.decoration(spv::Decoration::Offset, {*global.layout[Layout::Offset]}));
+        }
         if (!is_resource(variable)) {
             continue;
         }

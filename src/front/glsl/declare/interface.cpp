@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "front/common/call_graph.h"
-#include "front/glsl/declare/bindings.h"
-#include "front/glsl/declare/locations.h"
+#include "front/glsl/builtins/legacy.h"
 #include "front/glsl/declare/stage_layout.h"
 
 namespace sheen::glsl {
@@ -33,25 +31,8 @@ const Type* sized_by_use(Unit& unit, const Type* type, uint32_t indexed_length) 
     return takes_size ? unit.array_of(type->element, std::max(indexed_length, 1U)) : type;
 }
 
-void size_remaining_arrays(Unit& unit) {
-    for (Variable* variable : unit.interface.unsized) {
-        variable->type = sized_by_use(unit, variable->type, variable->indexed_length);
-        const Type* block = variable->type->without_arrays();
-        if (!block->is_block()) {
-            continue;
-        }
-        const bool is_buffer = variable->storage == StorageClass::StorageBuffer ||
-                               variable->storage == StorageClass::ShaderRecordBufferKHR;
-        for (Field& field : block->record->fields) {
-            if (!is_buffer || &field != &block->record->fields.back()) {
-                field.type = sized_by_use(unit, field.type, field.indexed_length);
-            }
-        }
-    }
-}
-
 void make_outputs_invariant(Unit& unit) {
-    for (Variable* variable : unit.program.globals) {
+    for (Variable* variable : unit.interface.variables) {
         if (variable->storage != StorageClass::Output) {
             continue;
         }
@@ -66,25 +47,6 @@ void make_outputs_invariant(Unit& unit) {
             mark(variable->decorations);
         }
     }
-}
-
-bool find_entry_point(Unit& unit) {
-    const Entity* main = unit.scopes.find(unit.context.symbols.intern("main"));
-    if (main == nullptr || main->kind != Entity::Kind::Function || main->function->body == nullptr) {
-        unit.error({}, "the shader has no function 'void main()'");
-        return false;
-    }
-
-    Function& entry = *main->function;
-    const Interface& interface = unit.interface;
-    entry.calls.insert(entry.calls.end(), interface.called_by_initialisers.begin(),
-                       interface.called_by_initialisers.end());
-    entry.globals_used.insert(entry.globals_used.end(), interface.used_by_initialisers.begin(),
-                              interface.used_by_initialisers.end());
-    unit.program.entry = &entry;
-    unit.program.entry_point = {.model = info(unit.language.stage()).model,
-                                .name = unit.module.arena.copy_text(unit.options.entry_point_name)};
-    return true;
 }
 
 }  // namespace
@@ -138,20 +100,43 @@ StorageClass outgoing_form(StorageClass storage) {
     return storage == StorageClass::IncomingCallableDataKHR ? StorageClass::CallableDataKHR : storage;
 }
 
-void finish_interface(Unit& unit) {
-    if (!find_entry_point(unit)) {
-        return;
+const Type* type_per_vertex(const Unit& unit, const Variable& variable) {
+    return unit.interface.is_sized_by_stage(&variable) ? variable.type->element : variable.type;
+}
+
+void size_remaining_arrays(Unit& unit) {
+    for (Variable* variable : unit.interface.unsized) {
+        variable->type = sized_by_use(unit, variable->type, variable->indexed_length);
+        const Type* block = variable->type->without_arrays();
+        if (!block->is_block()) {
+            continue;
+        }
+        const bool is_buffer = variable->storage == StorageClass::StorageBuffer ||
+                               variable->storage == StorageClass::ShaderRecordBufferKHR;
+        for (Field& field : block->record->fields) {
+            if (!is_buffer || &field != &block->record->fields.back()) {
+                field.type = sized_by_use(unit, field.type, field.indexed_length);
+            }
+        }
     }
-    const std::vector<const Function*> reached = front::check_call_graph(unit.program, unit.context.diagnostics);
+}
+
+void settle_interface(Unit& unit, Function& main) {
+    const Interface& interface = unit.interface;
+    Function& entry = finish_legacy_outputs(unit, main);
+    entry.calls.insert(entry.calls.end(), interface.called_by_initialisers.begin(),
+                       interface.called_by_initialisers.end());
+    entry.globals_used.insert(entry.globals_used.end(), interface.used_by_initialisers.begin(),
+                              interface.used_by_initialisers.end());
+    unit.program.entry = &entry;
+    unit.program.entry_point = {.model = info(unit.language.stage()).model,
+                                .name = unit.module.arena.copy_text(unit.options.entry_point_name)};
 
     add_execution_modes(unit);
     size_remaining_arrays(unit);
     if (unit.language.all_outputs_are_invariant()) {
         make_outputs_invariant(unit);
     }
-    assign_locations(unit);
-    assign_feedback(unit);
-    assign_bindings(unit, reached);
 }
 
 }  // namespace sheen::glsl

@@ -44,6 +44,7 @@ struct Interface {
     LayoutQualifiers uniform_defaults;
     LayoutQualifiers buffer_defaults;
 
+    std::vector<front::Variable*> variables;  ///< All that are global, private ones too.
     std::vector<Global> globals;
     std::vector<BuiltIn> built_ins;
     std::vector<const BuiltInBlock*> built_in_blocks;
@@ -53,6 +54,7 @@ struct Interface {
     std::vector<uint32_t> constant_ids;
     std::array<ir::ValueId, 3> workgroup_size{};
     bool uses_feedback = false;
+    bool redeclares_fragment_coordinates = false;
 
     // The entry point inherits these.
     std::vector<front::Variable*> used_by_initialisers;
@@ -76,7 +78,13 @@ Storage storage_for(spv::StorageClass storage_class);
 /// A ray payload or callable data that came in can be sent on, like one that is declared to go out.
 spv::StorageClass outgoing_form(spv::StorageClass storage);
 
-/// Settles what depends on the whole shader: the entry point, array sizes, locations, bindings and execution modes.
-void finish_interface(Unit& unit);
+/// An input's or output's type without the array that the stage puts around it.
+const front::Type* type_per_vertex(const Unit& unit, const front::Variable& variable);
+
+/// Gives each array that still lacks a size the one that its indices need.
+void size_remaining_arrays(Unit& unit);
+
+/// Settles what depends on the whole stage: the entry point, its execution modes, and the sizes of arrays.
+void settle_interface(Unit& unit, front::Function& main);
 
 }  // namespace sheen::glsl

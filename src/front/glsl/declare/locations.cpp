@@ -32,6 +32,70 @@ uint32_t word_count(const Type* vector) {
     return vector->count * (ir::bit_width(vector->scalar) == 64 ? 2 : 1);
 }
 
+bool is_varying(const Variable& variable) {
+    return variable.storage == StorageClass::Input || variable.storage == StorageClass::Output;
+}
+
+bool members_have_locations(const Type* type) {
+    type = type->without_arrays();
+    return type->is_block() &&
+           ir::find_decoration(type->record->fields[0].decorations, Decoration::Location) != nullptr;
+}
+
+bool has_location(const Global& global) {
+    return global.layout.has(Layout::Location) || members_have_locations(global.variable->type);
+}
+
+/// Some components of a run of locations.
+struct Span {
+    uint32_t first = 0;
+    uint32_t count = 0;
+    uint32_t components = all_components;
+    uint32_t kind = 0;  ///< All that share a location must agree in this.
+};
+
+void add_spans(const Type* type, Span span, uint32_t component, QualifierSet flags, SmallVector<Span, 2>& spans) {
+    const Type* element = type->without_arrays();
+    const bool is_float = ir::is_float(element->scalar);
+    span.count = location_count(type);
+    span.kind = (flags & (interpolation_qualifiers.without(Qualifier::Smooth) | auxiliary_qualifiers)).bits() << 8 |
+                ir::bit_width(element->scalar) | (is_float ? 1 : 0);
+    if (element->is_scalar_or_vector() && (word_count(element) <= 4 || element == type)) {
+        span.components = ((1U << word_count(element)) - 1) << component;
+    }
+
+    // A wide vector that overflows its location takes only the start of the next.
+    if (span.components > all_components) {
+        spans.push_back({span.first++, --span.count, all_components, span.kind});
+        span.components >>= 4;
+    }
+    spans.push_back(span);
+}
+
+/// From location 0 if it has none yet; then the first span has the whole count.
+SmallVector<Span, 2> spans_of(const Unit& unit, const Global& global) {
+    const Type* type = type_per_vertex(unit, *global.variable);
+    const uint32_t first = global.layout[Layout::Location].value_or(0);
+    if (!is_varying(*global.variable) || !has_location(global)) {
+        return {{first, is_varying(*global.variable) ? location_count(type) : uniform_location_count(type)}};
+    }
+
+    SmallVector<Span, 2> spans;
+    if (!members_have_locations(type)) {
+        add_spans(type, {first}, global.layout[Layout::Component].value_or(0), global.flags, spans);
+        return spans;
+    }
+    for (const Field& field : type->without_arrays()->record->fields) {
+        const auto word = [&](Decoration kind) {
+            return unit.module.decoration_word(field.decorations, kind).value_or(0);
+        };
+        const bool is_flat = ir::find_decoration(field.decorations, Decoration::Flat) != nullptr;
+        add_spans(field.type, {word(Decoration::Location)}, word(Decoration::Component),
+                  is_flat ? global.flags | Qualifier::Flat : global.flags, spans);
+    }
+    return spans;
+}
+
 /// The components of every location of the inputs, or of the outputs, that are taken.
 class Slots {
 public:
@@ -51,6 +115,15 @@ public:
         }
     }
 
+    /// Records the kind of what the span holds, and gives whether that agrees with what is there.
+    bool share_kind(const Span& span) {
+        kinds_.resize(std::max<size_t>(kinds_.size(), span.first + span.count));
+        const std::span<uint32_t> kinds = std::span(kinds_).subspan(span.first, span.count);
+        const bool agrees = std::ranges::all_of(kinds, [&](uint32_t kind) { return kind == 0 || kind == span.kind; });
+        std::ranges::fill(kinds, span.kind);
+        return agrees;
+    }
+
     /// Hands out locations in rising order, as glslc does, but steps over those that the source has named.
     uint32_t next_free(uint32_t count) {
         while (!is_free(next_, count, all_components)) {
@@ -61,6 +134,7 @@ public:
 
 private:
     std::vector<uint8_t> taken_;
+    std::vector<uint32_t> kinds_;
     uint32_t next_ = 0;
 };
 
@@ -70,8 +144,8 @@ public:
 
     void assign() {
         for (const bool is_stated : {true, false}) {
-            for (const Global& global : unit_.interface.globals) {
-                if (takes_location(*global.variable) && has_location(global) == is_stated) {
+            for (Global& global : unit_.interface.globals) {
+                if (takes_location(global) && has_location(global) == is_stated) {
                     place(global);
                 }
             }
@@ -79,22 +153,13 @@ public:
     }
 
 private:
-    bool takes_location(const Variable& variable) const {
-        if (variable.flags.has(VariableFlag::BuiltIn)) {
-            return false;
+    bool takes_location(const Global& global) const {
+        const Variable& variable = *global.variable;
+        if (variable.storage == StorageClass::UniformConstant) {
+            return !unit_.language.targets_vulkan();
         }
-        return variable.storage == StorageClass::Input || variable.storage == StorageClass::Output ||
-               (variable.storage == StorageClass::UniformConstant && !unit_.language.is_vulkan());
-    }
-
-    static bool members_have_locations(const Type* type) {
-        type = type->without_arrays();
-        return type->is_block() &&
-               ir::find_decoration(type->record->fields[0].decorations, Decoration::Location) != nullptr;
-    }
-
-    static bool has_location(const Global& global) {
-        return global.layout.has(Layout::Location) || members_have_locations(global.variable->type);
+        return is_varying(variable) &&
+               (!variable.flags.has(VariableFlag::BuiltIn) || global.layout.has(Layout::Location));
     }
 
     Slots& slots_for(const Global& global) {
@@ -108,46 +173,31 @@ private:
         }
     }
 
-    void place(const Global& global) {
+    void place(Global& global) {
         Variable& variable = *global.variable;
-        const Type* type = unit_.interface.is_sized_by_stage(&variable) ? variable.type->element : variable.type;
-        const bool is_uniform = variable.storage == StorageClass::UniformConstant;
-
-        if (members_have_locations(type)) {
-            for (const Field& field : type->without_arrays()->record->fields) {
-                const auto word = [&](Decoration kind) {
-                    return unit_.module.decoration_word(field.decorations, kind).value_or(0);
-                };
-                occupy(global, word(Decoration::Location), location_count(field.type),
-                       components_of(field.type, word(Decoration::Component)));
+        if (!has_location(global) && (unit_.options.auto_map_locations || unit_.options.opengl_rules)) {
+            global.layout.set(Layout::Location, slots_for(global).next_free(spans_of(unit_, global)[0].count));
+        }
+        if (!has_location(global)) {
+            if (!is_resource(variable)) {
+                unit_.error(variable.loc, "'{}' needs layout(location = N), or the flag -fauto-map-locations",
+                            display_name(variable));
             }
             return;
         }
 
-        const uint32_t count = is_uniform ? sum_over_leaves(type, max_locations + 1, [](const Type*) { return 1U; })
-                                          : location_count(type);
-        std::optional<uint32_t> location = global.layout[Layout::Location];
-        if (!location && unit_.options.auto_map_locations) {
-            location = slots_for(global).next_free(count);
+        for (const Span& span : spans_of(unit_, global)) {
+            occupy(global, span);
         }
-        if (location) {
-            occupy(global, *location, count,
-                   is_uniform ? all_components : components_of(type, global.layout[Layout::Component].value_or(0)));
-            variable.decorations.push_back(unit_.module.decoration(Decoration::Location, {*location}));
-        } else if (!is_resource(variable)) {
-            unit_.error(variable.loc, "'{}' needs layout(location = N), or the flag -fauto-map-locations",
-                        display_name(variable));
+        if (!members_have_locations(variable.type)) {
+            variable.decorations.push_back(
+                unit_.module.decoration(Decoration::Location, {*global.layout[Layout::Location]}));
         }
     }
 
-    static uint32_t components_of(const Type* type, uint32_t first) {
-        type = type->without_arrays();
-        return type->is_scalar_or_vector() ? ((1U << word_count(type)) - 1) << first & all_components : all_components;
-    }
-
-    void occupy(const Global& global, uint32_t first, uint32_t count, uint32_t components) {
+    void occupy(const Global& global, const Span& span) {
         const Variable& variable = *global.variable;
-        if (uint64_t{first} + count > max_locations) {
+        if (uint64_t{span.first} + span.count > max_locations) {
             unit_.error(variable.loc, "'{}' reaches past location {}", display_name(variable), max_locations - 1);
             return;
         }
@@ -157,11 +207,14 @@ private:
         const bool may_alias = variable.storage == StorageClass::Input && language.stage() == Stage::Vertex &&
                                !language.is_es() && !language.is_vulkan();
         Slots& slots = slots_for(global);
-        if (!may_alias && !slots.is_free(first, count, components)) {
+        if (!may_alias && !slots.is_free(span.first, span.count, span.components)) {
             unit_.error(variable.loc, "'{}' overlaps another declaration at location {}", display_name(variable),
-                        first);
+                        span.first);
+        } else if (!may_alias && is_varying(variable) && !slots.share_kind(span)) {
+            unit_.error(variable.loc, "'{}' shares location {} with another type of number or interpolation",
+                        display_name(variable), span.first);
         }
-        slots.take(first, count, components);
+        slots.take(span.first, span.count, span.components);
     }
 
     Unit& unit_;
@@ -233,6 +286,32 @@ uint32_t location_count(const Type* type) {
         const bool is_matrix = leaf->is(TypeKind::Matrix);
         return (is_matrix ? leaf->count : 1) * (word_count(is_matrix ? leaf->element : leaf) > 4 ? 2U : 1U);
     });
+}
+
+uint32_t uniform_location_count(const Type* type) {
+    return sum_over_leaves(type, max_locations + 1, [](const Type*) { return 1U; });
+}
+
+void share_locations(Unit& producer, Unit& consumer, std::span<const std::pair<Global*, Global*>> pairs) {
+    Slots slots;
+    for (const auto& [unit, storage] :
+         {std::pair(&producer, StorageClass::Output), std::pair(&consumer, StorageClass::Input)}) {
+        for (const Global& global : unit->interface.globals) {
+            if (global.variable->storage == storage && has_location(global)) {
+                for (const Span& span : spans_of(*unit, global)) {
+                    slots.take(std::min(span.first, max_locations), span.count, all_components);
+                }
+            }
+        }
+    }
+
+    for (const auto& [output, input] : pairs) {
+        if (!has_location(*output)) {
+            const uint32_t location = slots.next_free(location_count(type_per_vertex(producer, *output->variable)));
+            output->layout.set(Layout::Location, location);
+            input->layout.set(Layout::Location, location);
+        }
+    }
 }
 
 void assign_locations(Unit& unit) {

@@ -8,6 +8,11 @@ namespace sheen::glsl {
 /// How many locations an input or output of this type takes.
 uint32_t location_count(const Type* type);
 
+uint32_t uniform_location_count(const Type* type);
+
+/// Gives each pair of an output and an input that lacks a location one that is free on both sides.
+void share_locations(Unit& producer, Unit& consumer, std::span<const std::pair<Global*, Global*>> pairs);
+
 /// Gives locations to what lacks them, if the options ask for that, and reports overlaps.
 void assign_locations(Unit& unit);
 

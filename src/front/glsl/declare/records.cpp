@@ -377,10 +377,12 @@ const Type* declare_struct(Unit& unit, Name name, std::span<const MemberDeclarat
         type->record->fields.push_back(make_field(unit, member));
     }
     complete_record(unit, *type);
+
+    const Type* declared = unit.scopes.is_global() ? unit.types.canonical(type) : type;
     if (name.symbol) {
-        unit.declare(name, {.kind = Entity::Kind::Type, .type = type});
+        unit.declare(name, {.kind = Entity::Kind::Type, .type = declared});
     }
-    return type;
+    return declared;
 }
 
 void declare_reference(Unit& unit, Name name) {

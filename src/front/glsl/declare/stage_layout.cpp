@@ -153,13 +153,18 @@ public:
 
     void add_all() {
         if (unit_.language.is_in(feature::workgroup_stages)) {
+            if (unit_.options.opengl_rules && !inputs_.has(workgroup_layouts)) {
+                unit_.error({}, "this stage needs 'layout(local_size_x = N) in;'");
+            }
             modes().push_back({Mode::LocalSizeId, unit_.module.arena.copy(workgroup_size_values(unit_))});
         }
         add_for_stage();
 
         for (auto number = static_cast<size_t>(Layout::Spacing); number < static_cast<size_t>(Layout::Count);
              ++number) {
-            if (const std::optional<uint32_t> mode = inputs_[static_cast<Layout>(number)]) {
+            const auto id = static_cast<Layout>(number);
+            const bool is_ported = id == Layout::PixelCenterInteger && unit_.language.targets_vulkan();
+            if (const std::optional<uint32_t> mode = inputs_[id]; mode && !is_ported) {
                 add(static_cast<Mode>(*mode));
             }
         }
@@ -225,8 +230,8 @@ private:
             add_primitive(Storage::Out);
             break;
         case Stage::Fragment:
-            add(unit_.language.is_vulkan() || inputs_.has(Layout::OriginUpperLeft) ? Mode::OriginUpperLeft
-                                                                                   : Mode::OriginLowerLeft);
+            add(unit_.language.targets_vulkan() || inputs_.has(Layout::OriginUpperLeft) ? Mode::OriginUpperLeft
+                                                                                        : Mode::OriginLowerLeft);
             add_if_used(spv::BuiltIn::FragDepth, Mode::DepthReplacing);
             add_if_used(spv::BuiltIn::FragStencilRefEXT, Mode::StencilRefReplacingEXT);
             if (inputs_.has(Layout::PostDepthCoverage)) {

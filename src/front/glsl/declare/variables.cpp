@@ -122,13 +122,20 @@ void redeclare_built_in(Unit& unit, const Entity& entity, const Qualifiers& qual
         unit.error(loc, "'{}' is built in, and cannot be declared with another type or storage", name);
         return;
     }
-    if (!is_resized && field == nullptr && variable.flags.has(VariableFlag::Used)) {
+    const bool is_repeated = name == "gl_FragCoord"
+                                 ? unit.interface.redeclares_fragment_coordinates
+                                 : name == "gl_FragDepth" && unit.interface.inputs.has(Layout::Depth);
+    if (!is_resized && !is_repeated && field == nullptr && variable.flags.has(VariableFlag::Used)) {
         unit.error(loc, "'{}' cannot be redeclared after it is used", name);
     }
 
     Allowed allowed{.flags = allowed_on_varying(unit.language, qualifiers.storage).flags};
     if (name == "gl_FragCoord") {
         allowed.layouts = {Layout::OriginUpperLeft, Layout::PixelCenterInteger};
+        const bool was_redeclared = std::exchange(unit.interface.redeclares_fragment_coordinates, true);
+        if (was_redeclared && (unit.interface.inputs.present() & allowed.layouts) != qualifiers.layout.present()) {
+            unit.error(loc, "'gl_FragCoord' was redeclared with other layout qualifiers");
+        }
     } else if (name == "gl_FragDepth") {
         allowed.layouts = Layout::Depth;
     }
@@ -172,7 +179,7 @@ void declare_private(Unit& unit, const Qualifiers& qualifiers, const Declarator&
         return;
     }
 
-    unit.program.globals.push_back(variable);
+    unit.interface.variables.push_back(variable);
     if (initialiser != nullptr && initialiser->is(ExprKind::Constant)) {
         variable->initialiser = initialiser->value();
     } else if (initialiser != nullptr) {
@@ -428,7 +435,7 @@ void add_interface_variable(Unit& unit, Variable* variable, const Qualifiers& qu
     }
     check_size_may_wait(unit, *variable);
 
-    unit.program.globals.push_back(variable);
+    unit.interface.variables.push_back(variable);
     unit.interface.globals.push_back({variable, qualifiers.flags, qualifiers.layout});
 }
 

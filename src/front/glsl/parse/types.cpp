@@ -40,7 +40,7 @@ const Type* Parser::type_at(size_t ahead) {
     if (word.keyword != Keyword::None || tokens_.peek(ahead).kind != TokenKind::Identifier) {
         return word.type;
     }
-    const Entity* entity = unit_.scopes.find(tokens_.peek(ahead).symbol);
+    const Entity* entity = unit_.find(tokens_.peek(ahead).symbol);
     return entity != nullptr && entity->kind == Entity::Kind::Type ? entity->type : nullptr;
 }
 

@@ -1,0 +1,29 @@
+// The steps that compiling one shader and linking several have in common.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "back/spirv/writer.h"
+#include "driver/compile.h"
+
+namespace sheen::driver {
+
+bool keeps_names(const Options& options);
+
+/// The front end's options, with what follows from the others filled in.
+glsl::Options front_end_options(const Options& options);
+
+std::span<const passes::Pass* const> passes_for(const Options& options);
+
+/// Validates the IR if the options or the build ask for that. Invalid IR here is a fault of the compiler, so the
+/// message blames `pass`, or the front end if that is null, and not the shader.
+void check_work_of(const passes::Pass* pass, const ir::Module& module, const Options& options,
+                   Diagnostics& diagnostics);
+
+spirv::WriterOptions writer_options(const Options& options, const Sources& sources);
+
+std::vector<Diagnostic> apply_policy(const Diagnostics& diagnostics, WarningPolicy policy);
+
+}  // namespace sheen::driver

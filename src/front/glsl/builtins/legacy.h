@@ -1,0 +1,26 @@
+// The built-ins of the fixed-function pipeline. SPIR-V has none of them, so each is an ordinary input, output or
+// uniform.
+#pragma once
+
+#include "front/glsl/builtins/functions.h"
+
+namespace sheen::glsl {
+
+/// Null if the name is not that of such a variable, or of the type of one, here.
+Entity* declare_legacy_name(Unit& unit, Symbol name);
+
+const Availability* availability_of_legacy_name(std::string_view name);
+
+Expr* expand_ftransform(BuiltInCall& call);
+
+/// The noise functions, which GLSL 4.40 defines as zero.
+Expr* expand_noise(BuiltInCall& call);
+
+/// `gl_FragCoord` under the conventions that the shader asked for, which Vulkan cannot be told about.
+Expr* ported_fragment_coordinates(Unit& unit, Expr* coordinates);
+
+/// Gives the function to enter: `main`, or one that calls it and then clamps
+/// the colours that it wrote.
+Function& finish_legacy_outputs(Unit& unit, Function& main);
+
+}  // namespace sheen::glsl

@@ -1,0 +1,145 @@
+#include "front/glsl/link/program.h"
+
+#include <algorithm>
+
+#include "front/glsl/declare/locations.h"
+#include "front/glsl/link/matching.h"
+
+namespace sheen::glsl {
+namespace {
+
+using spv::StorageClass;
+
+bool is_users(const Global& global, StorageClass storage) {
+    return global.variable->storage == storage && !global.variable->flags.has(VariableFlag::BuiltIn);
+}
+
+bool is_block(const Global& global) {
+    return global.variable->type->without_arrays()->is_block();
+}
+
+/// Variables that both have a location meet there. All others meet by name.
+Global* find_output(Unit& producer, const Global& input) {
+    const auto place_of = [](const Global& global) {
+        return std::pair(global.layout[Layout::Location], global.layout[Layout::Component].value_or(0));
+    };
+    for (Global& output : producer.interface.globals) {
+        if (!is_users(output, StorageClass::Output) || is_block(output) != is_block(input)) {
+            continue;
+        }
+        const bool meets_by_location = input.layout.has(Layout::Location) && output.layout.has(Layout::Location);
+        if (meets_by_location ? place_of(input) == place_of(output)
+                              : link_name(*input.variable) == link_name(*output.variable)) {
+            return &output;
+        }
+    }
+    return nullptr;
+}
+
+/// Which qualifiers must agree has shrunk from version to version.
+QualifierSet matched_qualifiers(const Language& language) {
+    QualifierSet qualifiers = {Qualifier::Patch, Qualifier::PerPrimitive};
+    if (!language.has(feature::since(440, 310)) && !language.is_vulkan()) {
+        qualifiers |= {Qualifier::Flat, Qualifier::NoPerspective};
+    }
+    if (!language.has(feature::since(420, 300)) && !language.is_vulkan()) {
+        qualifiers |= {Qualifier::Centroid, Qualifier::Sample, Qualifier::Invariant};
+    }
+    return qualifiers;
+}
+
+std::string_view difference_across(Unit& producer, const Global& output, Unit& consumer, const Global& input) {
+    const Type* given = type_per_vertex(producer, *output.variable);
+    const Type* taken = type_per_vertex(consumer, *input.variable);
+    if (!have_same_shape(given, taken)) {
+        return "another type";
+    }
+    const QualifierSet matched = matched_qualifiers(consumer.language);
+    if ((output.flags & matched) != (input.flags & matched)) {
+        return "other qualifiers";
+    }
+    if (!is_block(input)) {
+        return {};
+    }
+
+    const std::vector<Field>& given_fields = given->without_arrays()->record->fields;
+    const std::vector<Field>& taken_fields = taken->without_arrays()->record->fields;
+    for (size_t index = 0; index < given_fields.size(); ++index) {
+        const auto word = [&](const Unit& unit, const Field& field, spv::Decoration kind) {
+            return unit.module.decoration_word(field.decorations, kind);
+        };
+        for (const spv::Decoration kind : {spv::Decoration::Location, spv::Decoration::Component}) {
+            if (word(producer, given_fields[index], kind) != word(consumer, taken_fields[index], kind)) {
+                return "another location for a member";
+            }
+        }
+        for (const spv::Decoration kind : {spv::Decoration::Flat, spv::Decoration::NoPerspective}) {
+            const auto has = [&](const Field& field) {
+                return ir::find_decoration(field.decorations, kind) != nullptr;
+            };
+            if (matched.has(Qualifier::Flat) && has(given_fields[index]) != has(taken_fields[index])) {
+                return "other qualifiers on a member";
+            }
+        }
+    }
+    return {};
+}
+
+bool is_uniform(const Variable& variable) {
+    return is_resource(variable) || variable.storage == StorageClass::UniformConstant ||
+           variable.storage == StorageClass::AtomicCounter;
+}
+
+}  // namespace
+
+void match_varyings(Unit& producer, Unit& consumer) {
+    std::vector<std::pair<Global*, Global*>> pairs;
+    for (Global& input : consumer.interface.globals) {
+        if (!is_users(input, StorageClass::Input)) {
+            continue;
+        }
+        Global* output = find_output(producer, input);
+        if (output == nullptr) {
+            if (input.variable->flags.has(VariableFlag::Used)) {
+                consumer.error(input.variable->loc, "the input '{}' is used, but the {} stage has no output for it",
+                               link_name(*input.variable), info(producer.language.stage()).name);
+            }
+        } else if (const std::string_view difference = difference_across(producer, *output, consumer, input);
+                   !difference.empty()) {
+            report_difference(consumer, *output->variable, *input.variable, difference);
+        } else {
+            input.layout.inherit(output->layout, Layout::Location);
+            output->layout.inherit(input.layout, Layout::Location);
+            pairs.emplace_back(output, &input);
+        }
+    }
+    share_locations(producer, consumer, pairs);
+}
+
+void match_uniforms(std::span<Unit* const> stages) {
+    for (size_t later = 1; later < stages.size(); ++later) {
+        for (Unit* earlier : stages.first(later)) {
+            for (Global& second : stages[later]->interface.globals) {
+                const auto is_counterpart = [&](const Global& first) {
+                    return is_uniform(*first.variable) && link_name(*first.variable) == link_name(*second.variable) &&
+                           is_block(first) == is_block(second) &&
+                           (!is_block(first) || first.variable->storage == second.variable->storage);
+                };
+                const auto first = std::ranges::find_if(earlier->interface.globals, is_counterpart);
+                if (!is_uniform(*second.variable) || link_name(*second.variable).empty() ||
+                    first == earlier->interface.globals.end()) {
+                    continue;
+                }
+                if (const std::string_view difference = difference_between(*earlier, *first, *stages[later], second);
+                    !difference.empty()) {
+                    report_difference(*earlier, *first->variable, *second.variable, difference);
+                }
+                constexpr LayoutSet shared = {Layout::Location, Layout::Set, Layout::Binding, Layout::Offset};
+                first->layout.inherit(second.layout, shared);
+                second.layout.inherit(first->layout, shared);
+            }
+        }
+    }
+}
+
+}  // namespace sheen::glsl

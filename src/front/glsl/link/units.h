@@ -1,0 +1,14 @@
+// Joins the translation units of one stage.
+#pragma once
+
+#include "front/glsl/unit.h"
+
+namespace sheen::glsl {
+
+/// Moves the globals and layouts of `other` into `whole`. A global that both declare becomes one.
+void merge_units(Unit& whole, Unit& other);
+
+/// Gives each prototype the body that another unit defines, and reports functions that are defined twice.
+void resolve_prototypes(Unit& whole);
+
+}  // namespace sheen::glsl
