@@ -186,9 +186,21 @@ ValueId convert_with_sign_and_mask(Module& module, TypeId type, ValueId operand)
     return module.spec_operation(Op::BitAnd, type, {extended, module.splat(type, mask)});
 }
 
+/// Vulkan takes no initialiser of workgroup memory but `OpConstantNull`, even for a number.
+void spell_zero_as_null(Module& module, ValueId global) {
+    const Type& pointer = module.type_of(global);
+    if (pointer.storage == spv::StorageClass::Workgroup && module[global].operand_count > 0 &&
+        module[pointer.element].is_numeric() && module.operand(global, 0) == module.zero(pointer.element)) {
+        module.set_operand(global, 0, module.create(Op::Null, pointer.element, {}));
+    }
+}
+
 }  // namespace
 
 void legalise_operations(Module& module, spv::Target target, Diagnostics& diagnostics) {
+    for (const ValueId global : module.globals) {
+        spell_zero_as_null(module, global);
+    }
     OperationLegaliser legaliser(module, target, diagnostics);
     for (const ValueId function : module.functions) {
         walk(module, module.body(function), [&](ValueId value) { legaliser.visit(value); });

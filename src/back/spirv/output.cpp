@@ -3,6 +3,7 @@
 namespace sheen::spirv {
 
 void append_string(Words& words, std::string_view text) {
+    text = text.substr(0, text.find('\0'));  // A zero byte ends a string in SPIR-V.
     const size_t start = words.size();
     words.resize(start + text.size() / 4 + 1, 0);
     for (size_t index = 0; index < text.size(); ++index) {

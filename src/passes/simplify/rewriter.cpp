@@ -179,6 +179,10 @@ ValueId Rewriter::rewrite(ValueId inst) {
     if (const ValueId better = lanes.note(inst) ? rewrite_vector(*this, inst) : rewrite_aggregate(*this, inst)) {
         return better;
     }
+    // A cooperative matrix takes some arithmetic, but not all that a rule may put in its place.
+    if (module[type].kind == TypeKind::Generic) {
+        return {};
+    }
     for (const Rule& rule : rules_.rules_for(op)) {
         if (const ValueId better = apply_rule(*this, rule, inst)) {
             return better;
