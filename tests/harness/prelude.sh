@@ -47,3 +47,25 @@ sheen() {
 dis() {
     spirv-dis --no-header --no-indent --no-color "${1:-a.spv}"
 }
+
+# ir [FLAGS] FILE: validates the SPIR-V, and prints the IR without indentation.
+ir() {
+    sheen "$@" && sheen --emit=ir "$@" -o - | sed 's/^ *//'
+}
+
+# values FILE [FLAGS]: the arguments of each `show(...)` in a GLSL shader, as the optimised IR has them.
+values() {
+    sed '1a #extension GL_EXT_debug_printf : require\n#define show(...) debugPrintfEXT("", __VA_ARGS__)\n#line 2' \
+        "$1" >"shown.$1"
+    sheen "${@:2}" "shown.$1" && ir -O "${@:2}" "shown.$1" | sed -n 's/.*DebugPrintf", 1, "", //p'
+}
+
+# needs [FILE]: the capabilities and extensions of FILE or a.spv, but for `Shader`.
+needs() {
+    dis "$@" | sed -En 's/^Op(Capability|Extension) //p' | grep -vx Shader | sort
+}
+
+# messages [FLAGS] FILE: the first line of each diagnostic and note.
+messages() {
+    sheen "$@" 2>&1 | grep -E '^([^ ]+:| +) (error|warning|note): '
+}
