@@ -257,12 +257,14 @@ Expr* TreeBuilder::operation(Instruction instruction, const Type* type, Exprs op
     return expr;
 }
 
+bool TreeBuilder::is_unfoldable(const Type* type) const {
+    return type->is(TypeKind::Generic) || type->is(TypeKind::Reference) ||
+           (type->is_numeric() && module.storage_only.has(type->scalar));
+}
+
 Expr* TreeBuilder::fold(Instruction instruction, const Type* type, Exprs operands) {
     const auto is_constant = [](const Expr* operand) { return operand->is(ExprKind::Constant); };
-    if (!std::ranges::all_of(operands, is_constant) || type->is(TypeKind::Void) || type->is(TypeKind::Generic)) {
-        return nullptr;
-    }
-    if (type->is_numeric() && module.storage_only.has(type->scalar)) {
+    if (!std::ranges::all_of(operands, is_constant) || type->is(TypeKind::Void) || is_unfoldable(type)) {
         return nullptr;
     }
 
@@ -439,7 +441,11 @@ Variable* root_variable(const Expr* expr) {
     return expr->is(ExprKind::Variable) ? expr->variable : nullptr;
 }
 
-bool depends_only_on_constants(const Expr* expr) {
+bool TreeBuilder::is_derived_constant(const Expr* expr) const {
+    const auto needs_run_time = [&](const Expr* constant) {
+        return defaults_.get(constant->value()) || is_unfoldable(expr->type);
+    };
+    bool is_specialized = false;
     SmallVector<const Expr*> pending = {expr};
     while (!pending.empty()) {
         const Expr* next = pending.back();
@@ -450,11 +456,12 @@ bool depends_only_on_constants(const Expr* expr) {
             (next->is(ExprKind::Operation) && traits_of(*next).has(context_traits))) {
             return false;
         }
+        is_specialized = is_specialized || is_derived || (next->is(ExprKind::Constant) && needs_run_time(next));
         for (const Expr* operand : next->operands) {
             pending.push_back(operand);
         }
     }
-    return true;
+    return is_specialized;
 }
 
 MemoryQualifiers memory_qualifiers(const Expr* place) {

@@ -90,6 +90,10 @@ public:
     /// A 64-bit unsigned number saturates.
     std::optional<int64_t> integer_value(const Expr* expr) const;
 
+    /// Whether it is a constant expression in all but name: one that SPIR-V has no constant for, such as floating-point
+    /// arithmetic on specialization constants, and which is therefore computed at run time.
+    bool is_derived_constant(const Expr* expr) const;
+
     // Places and parts.
 
     Expr* variable(Variable* variable);
@@ -153,6 +157,7 @@ private:
 
     Expr* make(ExprKind kind, const Type* type, Exprs operands = {}, uint32_t detail = 0);
     Expr* fold(Instruction instruction, const Type* type, Exprs operands);
+    bool is_unfoldable(const Type* type) const;
     ir::ValueId default_of(ir::ValueId value) const;
     Expr* convert_integer(Expr* value, const Type* type);
     Expr* short_circuit(ir::Op op, Expr* left, Expr* right);
@@ -187,9 +192,6 @@ private:
 
 /// The variable that a place is part of; null if it lies behind a reference or is no place at all.
 Variable* root_variable(const Expr* expr);
-
-/// Whether it is a constant expression in all but name: one that SPIR-V cannot specialize, and so computes at run time.
-bool depends_only_on_constants(const Expr* expr);
 
 /// Those of the variable and of every member on the way to a place.
 MemoryQualifiers memory_qualifiers(const Expr* place);

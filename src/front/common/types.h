@@ -60,6 +60,10 @@ inline constexpr MemoryQualifiers any_coherence = {Memory::SubgroupCoherent, Mem
                                                    Memory::ShaderCallCoherent, Memory::QueueFamilyCoherent,
                                                    Memory::DeviceCoherent};
 
+inline constexpr MemoryQualifiers all_memory_qualifiers =
+    any_coherence | MemoryQualifiers{Memory::ReadOnly, Memory::WriteOnly,  Memory::Restrict,
+                                     Memory::Volatile, Memory::NonPrivate, Memory::NonTemporal};
+
 enum class Packing : uint8_t { None, Std140, Std430, Scalar };
 enum class MatrixOrder : uint8_t { Inherited, ColumnMajor, RowMajor };
 

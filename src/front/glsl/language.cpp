@@ -139,6 +139,9 @@ void Language::survey(std::span<const Directive> directives, ir::Module& module)
     }
     enabled_.reset();
 
+    // This one is older than #extension, and on from the start.
+    set(Extension::ARB_texture_rectangle, !is_es());
+
     module.source_language = is_es() ? spv::SourceLanguage::ESSL : spv::SourceLanguage::GLSL;
     module.source_version = version();
 
@@ -183,6 +186,9 @@ void Language::apply(const Directive& directive) {
     } else if (directive.kind == Directive::Kind::Pragma && word_at(directive, 0) == "STDGL" &&
                word_at(directive, 1) == "invariant" && word_at(directive, 3) == "all") {
         all_outputs_are_invariant_ = true;
+        if (stage_ == Stage::Fragment && has(feature::since(feature::never, 300))) {
+            context_.diagnostics.error(directive.loc, "a fragment shader's outputs cannot all be invariant");
+        }
     }
 }
 

@@ -44,9 +44,8 @@ constexpr LayoutName rows[] = {
     valued("input_attachment_index", Layout::InputAttachmentIndex, vulkan),
     valued("constant_id", Layout::ConstantId, spirv),
 
-    // A module must state its offsets, so the two layouts that leave them to the driver are std140.
-    named("shared", Layout::Packing, front::Packing::Std140, opengl),
-    named("packed", Layout::Packing, front::Packing::Std140, opengl),
+    named("shared", Layout::Packing, shared_packing, opengl),
+    named("packed", Layout::Packing, packed_packing, opengl),
     named("std140", Layout::Packing, front::Packing::Std140, always),
     named("std430", Layout::Packing, front::Packing::Std430, storage_blocks.or_with(EXT_scalar_block_layout)),
     named("scalar", Layout::Packing, front::Packing::Scalar, with(EXT_scalar_block_layout)),
@@ -60,7 +59,7 @@ constexpr LayoutName rows[] = {
     valued("xfb_buffer", Layout::XfbBuffer, feedback),
     valued("xfb_offset", Layout::XfbOffset, feedback),
     valued("xfb_stride", Layout::XfbStride, feedback),
-    valued("stream", Layout::Stream, since(400).or_with(ARB_gpu_shader5).in(Stage::Geometry)),
+    valued("stream", Layout::Stream, desktop.in(Stage::Geometry)),
 
     valued("local_size_x", Layout::LocalSizeX, workgroups),
     valued("local_size_y", Layout::LocalSizeY, workgroups),

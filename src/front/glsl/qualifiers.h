@@ -107,6 +107,10 @@ enum class Layout : uint8_t {
 
 using LayoutSet = Flags<Layout, uint64_t>;
 
+/// The two packings that leave the offsets to the driver. A module must state them, so both become std140.
+inline constexpr uint32_t shared_packing = 0x100;
+inline constexpr uint32_t packed_packing = 0x101;
+
 enum class Primitive : uint8_t {
     Points,
     Lines,

@@ -54,7 +54,7 @@ constexpr ShapeName shape_names[] = {
     {"2D", spv::Dim::Dim2D, false, false, true, always},
     {"3D", spv::Dim::Dim3D, false, false, false, since(110, 300).or_with(OES_texture_3D)},
     {"Cube", spv::Dim::Cube, false, false, true, always},
-    {"2DRect", spv::Dim::Rect, false, false, true, desktop},
+    {"2DRect", spv::Dim::Rect, false, false, true, since(140).or_with(ARB_texture_rectangle)},
     {"Buffer", spv::Dim::Buffer, false, false, false, since(140, 320).or_with(EXT_texture_buffer)},
     {"1DArray", spv::Dim::Dim1D, true, false, true, since(130).or_with(EXT_texture_array)},
     {"2DArray", spv::Dim::Dim2D, true, false, true, glsl130.or_with(EXT_texture_array)},

@@ -55,7 +55,10 @@ public:
     front::Scopes scopes;
     front::Program& program;
     Interface interface;
-    Function* function = nullptr;  ///< The one whose body is being checked.
+    // The function whose body is being checked, and how far that has got.
+    Function* function = nullptr;
+    bool is_in_control_flow = false;
+    bool has_returned = false;
 
     /// Says nothing while the parser unwinds from a syntax error, when what it has read may be incomplete.
     template <typename... Args>

@@ -172,8 +172,14 @@ const Word* Words::look_up(std::string_view name) {
     }
 
     Word word{.name = name, .keyword = Keyword::Type, .availability = named->availability, .type = named->type};
+    const front::Type* type = named->type;
+    const bool is_plain_resource = type->holds.has(front::Holds::Opaque) && ir::bit_width(type->scalar) == 32 &&
+                                   !type->image.multisampled && type->image.dim != spv::Dim::SubpassData &&
+                                   !(type->image.dim == spv::Dim::Cube && type->image.arrayed);
     if (name == "double" || name.starts_with("dvec")) {
         word.reservation = always;
+    } else if (is_plain_resource && (type->image.storage || type->is(front::TypeKind::SampledImage))) {
+        word.reservation = glsl130;
     }
     return arena_.make(word);
 }

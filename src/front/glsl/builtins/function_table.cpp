@@ -62,7 +62,8 @@ constexpr Availability clusters = with(KHR_shader_subgroup_clustered);
 constexpr Availability quads = with(KHR_shader_subgroup_quad);
 constexpr Availability derivatives =
     since(110, 300).or_with(OES_standard_derivatives).in(workgroup_stages | Stage::Fragment);
-constexpr Availability derivative_control = since(450).or_with(ARB_derivative_control).in(derivatives.stages);
+constexpr Availability derivative_control =
+    since(450).or_with(ARB_derivative_control, KHR_compute_shader_derivatives).in(derivatives.stages);
 constexpr Availability interpolation = sample_interpolation.in(Stage::Fragment);
 constexpr Availability streams = since(400).or_with(ARB_gpu_shader5).in(Stage::Geometry);
 constexpr Availability ray_queries = with(EXT_ray_query);
@@ -223,6 +224,7 @@ constexpr BuiltInFunction rows[] = {
     {"isinf", "Bn(Tn)", floats, Op::IsInf, glsl130},
     {"fma", "Tn(Tn, Tn, Tn)", floats, Op::Fma, gpu_shader5.or_with(ARB_gpu_shader_fp64)},
     {"frexp", "Tn(Tn, out In)", floats, {expand_pair, Op::Frexp}, exponents},
+    {"frexp", "Tn(Tn, out Sn)", Scalar::F16, {expand_pair, Op::Frexp}, int16},
     {"ldexp", "Tn(Tn, In)", floats, Op::Ldexp, exponents},
     {"min3", "Tn(Tn, Tn, Tn)", numbers, trinary(Trinary::Min), with(AMD_shader_trinary_minmax)},
     {"max3", "Tn(Tn, Tn, Tn)", numbers, trinary(Trinary::Max), with(AMD_shader_trinary_minmax)},

@@ -100,6 +100,11 @@ Expr* expand_barrier(BuiltInCall& call) {
     if (call.unit.language.stage() != Stage::TessControl) {
         return call.emit({workgroup, workgroup, tree.u32(memory_kind::shared | acquire_release)});
     }
+    if (call.unit.function == nullptr || call.unit.function->name != "main" || call.unit.is_in_control_flow ||
+        call.unit.has_returned) {
+        return call.unit.refuse(
+            "in this stage, 'barrier' must be directly in 'main', outside control flow and before any return");
+    }
     if (call.unit.module.memory_model == spv::MemoryModel::Vulkan) {
         return call.emit({workgroup, workgroup, tree.u32(word(MemorySemantics::OutputMemory) | acquire_release)});
     }

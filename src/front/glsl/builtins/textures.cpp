@@ -38,6 +38,10 @@ public:
             ((parts_ & ~(lookup::named - 1)) != sampler_parts || sampler_->scalar != Scalar::F32)) {
             return false;
         }
+        if (has(lookup::named) && has(lookup::lod) && language.stage() == Stage::Fragment &&
+            !language.has(feature::glsl130.or_with(Extension::ARB_shader_texture_lod))) {
+            return false;
+        }
         const bool is_cube = shape_.dim == Dim::Cube;
         if ((is_cube && has(lookup::offset | lookup::offsets | lookup::fetch | lookup::proj)) ||
             (shape_.arrayed && has(lookup::proj))) {

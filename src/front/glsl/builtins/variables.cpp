@@ -133,6 +133,16 @@ Entity* declare_constant(Unit& unit, Symbol name, const BuiltInConstant& row) {
 
 }  // namespace
 
+void check_limit(Unit& unit, uint64_t amount, std::string_view limit, SourceLoc loc) {
+    if (!unit.options.opengl_rules) {
+        return;
+    }
+    const auto most = static_cast<uint64_t>(built_in_constant(limit)->components[0]);
+    if (amount > most) {
+        unit.error(loc, "this needs {} to be {}, but it is {}", limit, amount, most);
+    }
+}
+
 const BuiltInBlock* built_in_block(const Language& language, std::string_view name, StorageClass storage) {
     for (const BuiltInBlock& block : blocks) {
         if (block.name == name && block.storage == storage && language.is_in(block.stages)) {

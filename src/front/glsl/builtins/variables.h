@@ -50,6 +50,10 @@ std::span<const BuiltInVariable> built_in_variables(std::string_view name);
 std::span<const BuiltInVariable> all_built_in_variables();
 const BuiltInConstant* built_in_constant(std::string_view name);
 
+/// Reports an amount that is more than the built-in constant `limit` allows. A module for SPIR-V is held to no limit,
+/// since only the device knows it.
+void check_limit(Unit& unit, uint64_t amount, std::string_view limit, SourceLoc loc);
+
 /// The block of this name and storage class in the shader's stage. Null if there is none.
 const BuiltInBlock* built_in_block(const Language& language, std::string_view name, spv::StorageClass storage);
 

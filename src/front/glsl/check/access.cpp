@@ -132,6 +132,17 @@ bool repeats_a_lane(front::Lanes lanes) {
     return static_cast<uint32_t>(std::popcount(seen)) < lanes.size();
 }
 
+/// A tessellation control invocation writes only its own vertex.
+bool is_another_invocations(const Unit& unit, const Expr* place) {
+    if (unit.language.stage() != Stage::TessControl || !place->is(ExprKind::Index) ||
+        !place->operands[0]->is(ExprKind::Variable)) {
+        return false;
+    }
+    const Expr* index = place->operands[1];
+    return unit.interface.is_sized_by_stage(place->operands[0]->variable) &&
+           !(index->is(ExprKind::Variable) && index->variable->name == "gl_InvocationID");
+}
+
 /// What the source calls the place: the member, for a block without an instance name.
 std::string_view name_of_place(const Unit& unit, const Expr* place) {
     std::string_view name;
@@ -230,6 +241,10 @@ bool check_writable(Unit& unit, const Expr* place) {
     for (; root->has_base(); root = root->operands[0]) {
         if (root->is(ExprKind::Swizzle) && repeats_a_lane(root->lanes())) {
             unit.error(loc, "cannot assign to a swizzle that repeats a component");
+            return false;
+        }
+        if (storage_of(root) == StorageClass::Output && is_another_invocations(unit, root)) {
+            unit.error(loc, "an output of a vertex can be assigned to only at the index gl_InvocationID");
             return false;
         }
     }

@@ -127,6 +127,9 @@ Expr* construct_numeric(Unit& unit, const Type* type, Exprs arguments) {
             return refuse_argument(unit, type, argument);
         }
     }
+    if (type->is(TypeKind::Matrix) && first->type->is(TypeKind::Matrix)) {
+        unit.require(feature::since(120, 100), tree.loc, "constructing a matrix from a matrix");
+    }
     if (arguments.size() == 1 && first->type == unit.types.with_scalar(type, first->type->scalar)) {
         return tree.convert(first, type);
     }
@@ -140,9 +143,6 @@ Expr* construct_numeric(Unit& unit, const Type* type, Exprs arguments) {
 
     const bool is_matrix = type->is(TypeKind::Matrix);
     if (arguments.size() == 1 && is_matrix && !first->type->is(TypeKind::Vector)) {
-        if (first->type->is(TypeKind::Matrix)) {
-            unit.require(feature::since(120, 100), tree.loc, "constructing a matrix from a matrix");
-        }
         return matrix_from_one(unit, type, first);
     }
     if (arguments.size() == 1 && first->type->is(TypeKind::Scalar)) {

@@ -93,6 +93,9 @@ Function* declare_function(Unit& unit, const Qualifiers& qualifiers, const Type*
             unit.error(name.loc, "'{}' is already defined", text).note(earlier->loc, "defined here");
             break;
         }
+        if (!is_definition && earlier->body == nullptr && unit.language.version() == 100) {
+            unit.error(name.loc, "in GLSL ES 1.00 a function has only one prototype");
+        }
         if (earlier->result != result || earlier->precision != precision ||
             !std::ranges::equal(earlier->parameters, parameters, are_qualified_alike)) {
             unit.error(name.loc, "'{}' was declared with another return type or other qualifiers", text)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "front/glsl/builtins/legacy.h"
+#include "front/glsl/builtins/variables.h"
 #include "front/glsl/declare/stage_layout.h"
 
 namespace sheen::glsl {
@@ -29,6 +30,18 @@ constexpr std::pair<Storage, StorageClass> storage_classes[] = {
 const Type* sized_by_use(Unit& unit, const Type* type, uint32_t indexed_length) {
     const bool takes_size = type->is_unsized_array() && indexed_length != Interface::run_time_length;
     return takes_size ? unit.array_of(type->element, std::max(indexed_length, 1U)) : type;
+}
+
+/// The built-in arrays that a shader sizes have a limit each.
+void check_built_in_size(Unit& unit, std::string_view name, const Type* type, SourceLoc loc) {
+    constexpr std::pair<std::string_view, std::string_view> limits[] = {{"gl_ClipDistance", "gl_MaxClipDistances"},
+                                                                        {"gl_CullDistance", "gl_MaxCullDistances"},
+                                                                        {"gl_TexCoord", "gl_MaxTextureCoords"}};
+    for (const auto& [array, limit] : limits) {
+        if (name == array) {
+            check_limit(unit, type->count, limit, loc);
+        }
+    }
 }
 
 void make_outputs_invariant(Unit& unit) {
@@ -107,6 +120,7 @@ const Type* type_per_vertex(const Unit& unit, const Variable& variable) {
 void size_remaining_arrays(Unit& unit) {
     for (Variable* variable : unit.interface.unsized) {
         variable->type = sized_by_use(unit, variable->type, variable->indexed_length);
+        check_built_in_size(unit, variable->name, variable->type, variable->loc);
         const Type* block = variable->type->without_arrays();
         if (!block->is_block()) {
             continue;
@@ -116,6 +130,7 @@ void size_remaining_arrays(Unit& unit) {
         for (Field& field : block->record->fields) {
             if (!is_buffer || &field != &block->record->fields.back()) {
                 field.type = sized_by_use(unit, field.type, field.indexed_length);
+                check_built_in_size(unit, unit.text(field.name), field.type, field.loc);
             }
         }
     }

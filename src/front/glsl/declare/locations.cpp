@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "front/glsl/builtins/variables.h"
+#include "front/glsl/declare/bindings.h"
+
 namespace sheen::glsl {
 namespace {
 
@@ -187,7 +190,9 @@ private:
         }
 
         for (const Span& span : spans_of(unit_, global)) {
-            occupy(global, span);
+            if (!variable.flags.has(VariableFlag::BuiltIn) || variable.flags.has(VariableFlag::Used)) {
+                occupy(global, span);
+            }
         }
         if (!members_have_locations(variable.type)) {
             variable.decorations.push_back(
@@ -226,12 +231,21 @@ private:
 
 struct FeedbackBuffer {
     uint32_t end = 0;
-    uint32_t alignment = 4;
+    uint32_t alignment = 1;
+    Occupancy bytes;
     std::optional<uint32_t> stride;
 };
 
 uint32_t feedback_alignment(const Type* type) {
-    return type->holds.has(Holds::Wide) ? 8 : 4;
+    if (type->is(TypeKind::Struct)) {
+        uint32_t alignment = 1;
+        for (const Field& field : type->record->fields) {
+            alignment = std::max(alignment, feedback_alignment(field.type));
+        }
+        return alignment;
+    }
+    return type->is(TypeKind::Array) ? feedback_alignment(type->element)
+                                     : std::max(ir::bit_width(type->scalar) / 8, 1U);
 }
 
 uint32_t feedback_size(const Type* type) {
@@ -247,6 +261,9 @@ bool capture(Unit& unit, const Global& global, FeedbackBuffer& buffer) {
     const auto capture_at = [&](uint32_t offset, const Type* type) {
         if (offset % feedback_alignment(type) != 0) {
             unit.error(global.variable->loc, "xfb_offset {} is not a multiple of {}", offset, feedback_alignment(type));
+        }
+        if (buffer.bytes.take_first_free(0, offset, feedback_size(type)) != offset) {
+            unit.error(global.variable->loc, "xfb_offset {} overlaps another output", offset);
         }
         buffer.end = std::max(buffer.end, offset + feedback_size(type));
         buffer.alignment = std::max(buffer.alignment, feedback_alignment(type));
@@ -341,6 +358,7 @@ void assign_feedback(Unit& unit) {
         const uint32_t number = global->layout[Layout::XfbBuffer].value_or(0);
         const FeedbackBuffer& buffer = buffers[number];
         const uint32_t stride = buffer.stride.value_or(front::round_up(buffer.end, buffer.alignment));
+        check_limit(unit, stride / 4, "gl_MaxTransformFeedbackInterleavedComponents", global->variable->loc);
         if (stride < buffer.end || stride % buffer.alignment != 0) {
             unit.error(global->variable->loc, "xfb_stride must be a multiple of {} and at least {}", buffer.alignment,
                        buffer.end);

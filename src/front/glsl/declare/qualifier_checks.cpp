@@ -121,6 +121,9 @@ void check_varying(Unit& unit, const Qualifiers& qualifiers, const Type* type, S
         !qualifiers.has({Qualifier::Flat, Qualifier::PerVertex})) {
         unit.error(loc, "'{}' cannot be interpolated, so it must be 'flat'", name_of(type));
     }
+    if (qualifiers.layout.has(Layout::XfbOffset) && type->is_unsized_array()) {
+        unit.error(loc, "an array that transform feedback captures needs a size");
+    }
     if (qualifiers.layout.has(Layout::Component)) {
         check_component(unit, qualifiers, type->without_arrays(), loc);
     }

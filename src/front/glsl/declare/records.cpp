@@ -94,6 +94,11 @@ private:
     bool is(Storage storage) const { return qualifiers_.storage == storage; }
     bool is_varying() const { return is(Storage::In) || is(Storage::Out); }
 
+    /// Uniform memory never changes, so only a hint about caching says anything of it.
+    front::MemoryQualifiers meaningful_memory() const {
+        return is(Storage::Uniform) ? Memory::NonTemporal : front::all_memory_qualifiers;
+    }
+
     void check_member(const MemberDeclaration& member) {
         const Storage storage = member.qualifiers.storage;
         const bool is_open_ended = is(Storage::Buffer) && &member == &members_.back();
@@ -104,8 +109,8 @@ private:
             unit_.error(member.name.loc, "a member of a block cannot be of the opaque type '{}'", name_of(member.type));
         } else if (member.type->is(TypeKind::Array) && member.type->element->holds.has(Holds::UnsizedArray)) {
             unit_.error(member.name.loc, "only the first size of an array may be left out");
-        } else if (member.type->is_unsized_array() && !is_open_ended && (unit_.language.is_es() || !is_varying()) &&
-                   !(is(Storage::Uniform) && &member == &members_.back() && !unit_.language.is_es())) {
+        } else if (member.type->is_unsized_array() && !is_open_ended &&
+                   (unit_.language.is_es() || (is(Storage::Buffer) && unit_.options.opengl_rules))) {
             unit_.error(member.name.loc, "only the last member of a buffer may be an array without a size");
         }
     }
@@ -126,6 +131,12 @@ private:
         };
         const bool by_member = std::ranges::any_of(members_, has_location);
         std::optional<uint32_t> location = qualifiers_.layout[Layout::Location];
+        const Type* per_vertex = stage_size_for(language, storage_class_for(qualifiers_.storage), qualifiers_.flags)
+                                     ? instance_.type->element
+                                     : instance_.type;
+        if (by_member && per_vertex != nullptr && per_vertex->is(TypeKind::Array)) {
+            unit_.error(record_.loc, "the members of an array of blocks cannot have locations of their own");
+        }
         if (by_member && !location && !std::ranges::all_of(members_, has_location)) {
             unit_.error(record_.loc, "either the block needs a location, or all its members do");
         }
@@ -166,13 +177,14 @@ private:
 
     void qualify_memory() {
         LayoutQualifiers& layout = qualifiers_.layout;
+        const bool takes_memory_qualifiers = !is(Storage::Uniform) || unit_.language.is_vulkan();
         const bool is_bound = !is(Storage::Shared) && !layout.has({Layout::PushConstant, Layout::ShaderRecord});
         LayoutSet allowed = {Layout::Packing, Layout::Order, Layout::Align};
         allowed |= is_bound ? LayoutSet{Layout::Set, Layout::Binding} : LayoutSet();
         allowed |= is(Storage::Uniform)
                        ? Layout::PushConstant
                        : LayoutSet{Layout::ShaderRecord, Layout::BufferReference, Layout::BufferReferenceAlign};
-        check_qualifiers(unit_, qualifiers_, {{}, allowed, !is(Storage::Uniform)}, "this block");
+        check_qualifiers(unit_, qualifiers_, {{}, allowed, takes_memory_qualifiers}, "this block");
 
         const bool is_uniform_buffer = is(Storage::Uniform) && is_bound;
         if (is(Storage::Shared)) {
@@ -182,7 +194,13 @@ private:
             layout.inherit(is(Storage::Uniform) ? unit_.interface.uniform_defaults : unit_.interface.buffer_defaults,
                            is_bound ? LayoutSet{Layout::Packing, Layout::Order} : Layout::Order);
         }
-        record_.packing = layout.get_or(Layout::Packing, is_uniform_buffer ? Packing::Std140 : Packing::Std430);
+        if (unit_.options.opengl_rules && !layout.has(Layout::Packing)) {
+            layout.set(Layout::Packing, shared_packing);
+        }
+        const bool is_left_to_driver = layout[Layout::Packing] >= shared_packing;
+        record_.packing = is_left_to_driver
+                              ? Packing::Std140
+                              : layout.get_or(Layout::Packing, is_uniform_buffer ? Packing::Std140 : Packing::Std430);
         if (is_uniform_buffer && record_.packing == Packing::Std430) {
             unit_.require(feature::with(Extension::EXT_scalar_block_layout), qualifiers_.loc,
                           "'std430' on a uniform block");
@@ -195,13 +213,18 @@ private:
             Qualifiers qualifiers = members_[index].qualifiers;
             check_qualifiers(
                 unit_, qualifiers,
-                {Qualifier::Precise, {Layout::Offset, Layout::Align, Layout::Order}, !is(Storage::Uniform)},
+                {Qualifier::Precise, {Layout::Offset, Layout::Align, Layout::Order}, takes_memory_qualifiers},
                 "a member of this block");
             qualifiers.layout.inherit(layout, {Layout::Align, Layout::Order});
+            if (qualifiers.layout.has({Layout::Offset, Layout::Align}) && unit_.options.opengl_rules &&
+                unit_.require(feature::enhanced_layouts, field.loc, "an offset or alignment in a block") &&
+                is_left_to_driver) {
+                unit_.error(field.loc, "an offset or alignment needs the layout std140 or std430");
+            }
             field.order = qualifiers.layout.get_or(Layout::Order, MatrixOrder::Inherited);
             field.offset = qualifiers.layout[Layout::Offset];
             field.alignment = power_of_two(qualifiers.layout, Layout::Align).value_or(0);
-            field.memory = qualifiers.memory | qualifiers_.memory;
+            field.memory = (qualifiers.memory | qualifiers_.memory) & meaningful_memory();
         }
         check_offsets();
     }
@@ -269,7 +292,7 @@ private:
             .type = instance_.type,
             .loc = instance_.name.symbol ? instance_.name.loc : record_.loc,
             .storage = storage,
-            .memory = qualifiers_.memory,
+            .memory = qualifiers_.memory & meaningful_memory(),
         });
         decorate_variable(*variable);
         unit_.interface.unsized.push_back(variable);

@@ -309,6 +309,15 @@ void size_by_stage(Unit& unit, Variable* array, StageSize size) {
         unit.interface.sized_by_stage.push_back({array, size});
     }
     apply_size(unit, {array, size}, array->loc);
+
+    // Until the layout is known, the arrays can at least be held to one another.
+    for (const auto& [other, other_size] : unit.interface.sized_by_stage) {
+        if (other_size == size && other->type->length && array->type->length &&
+            other->type->count != array->type->count) {
+            unit.error(array->loc, "'{}' must have as many elements as '{}'", array->name, other->name);
+            return;
+        }
+    }
 }
 
 Expr* workgroup_size(Unit& unit) {

@@ -184,7 +184,7 @@ void declare_private(Unit& unit, const Qualifiers& qualifiers, const Declarator&
         variable->initialiser = initialiser->value();
     } else if (initialiser != nullptr) {
         // Floating-point arithmetic on specialization constants has no constant form, so it is done at run time.
-        if (is_const && (qualifiers.layout.has(Layout::ConstantId) || !front::depends_only_on_constants(initialiser))) {
+        if (is_const && (qualifiers.layout.has(Layout::ConstantId) || !unit.tree.is_derived_constant(initialiser))) {
             unit.error(initialiser->loc, "the value of the global constant '{}' is not a constant expression",
                        variable->name);
         } else if (is_const) {
@@ -226,7 +226,8 @@ void declare_uniform(Unit& unit, const Qualifiers& qualifiers, const Declarator&
     Variable* variable = introduce(unit, qualifiers, declarator,
                                    is_counter ? StorageClass::AtomicCounter : StorageClass::UniformConstant);
 
-    Allowed allowed{{Qualifier::Precise, Qualifier::NonUniform}, {}, is_image};
+    Allowed allowed{
+        {Qualifier::Precise, Qualifier::NonUniform}, {}, is_image || qualifiers.memory == Memory::NonPrivate};
     if (is_counter) {
         allowed.layouts = {Layout::Binding, Layout::Offset};
     } else {
@@ -329,7 +330,7 @@ Variable* declare_local(Unit& unit, const Qualifiers& qualifiers, Declarator& de
         variable->constant = declarator.initialiser->value();
         return nullptr;
     }
-    if (!unit.language.has(feature::glsl420) && !front::depends_only_on_constants(declarator.initialiser)) {
+    if (!unit.language.has(feature::glsl420) && !unit.tree.is_derived_constant(declarator.initialiser)) {
         unit.require(feature::glsl420, declarator.initialiser->loc,
                      "a constant whose value is not a constant expression");
     }
@@ -339,6 +340,10 @@ Variable* declare_local(Unit& unit, const Qualifiers& qualifiers, Declarator& de
 void declare_global(Unit& unit, Qualifiers qualifiers, Declarator declarator) {
     if (qualifiers.storage == Storage::In || qualifiers.storage == Storage::Out) {
         unit.require(feature::glsl130, qualifiers.loc, "a global 'in' or 'out'");
+    }
+    if (qualifiers.storage == Storage::Varying && qualifiers.layout.has(Layout::Location)) {
+        unit.require(feature::since(410).or_with(Extension::ARB_separate_shader_objects), qualifiers.loc,
+                     "a location on a 'varying'");
     }
     qualifiers.storage = modern_storage(unit.language, qualifiers.storage);
     settle_type(unit, qualifiers, declarator);
@@ -381,6 +386,9 @@ void declare_global(Unit& unit, Qualifiers qualifiers, Declarator declarator) {
 }
 
 void declare_nothing(Unit& unit, const Qualifiers& qualifiers, const Type* type) {
+    if (qualifiers.precision != Precision::None) {
+        unit.precision_of(type, qualifiers.precision, qualifiers.loc);
+    }
     if (type->is(TypeKind::AtomicCounter) && qualifiers.layout.has(Layout::Binding)) {
         Variable& nameless =
             unit.program.variables.emplace_back(Variable{.type = type, .storage = StorageClass::AtomicCounter});

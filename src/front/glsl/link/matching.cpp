@@ -84,7 +84,7 @@ std::string_view difference_between(Unit& first_unit, const Global& first, Unit&
         return "another type";
     }
     for (const Layout id : {Layout::Location, Layout::Component, Layout::Index, Layout::Set, Layout::Binding,
-                            Layout::Offset, Layout::Format}) {
+                            Layout::Offset, Layout::Format, Layout::Packing}) {
         if (first.layout.has(id) && second.layout.has(id) && first.layout[id] != second.layout[id]) {
             return "another layout";
         }

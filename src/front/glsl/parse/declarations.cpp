@@ -197,6 +197,9 @@ void Parser::parse_function_attributes() {
     do {
         const Name name = expect_name();
         const std::string_view text = unit_.text(name.symbol);
+        if (tokens_.at(TokenKind::LeftParen)) {
+            parse_arguments();
+        }
         if (text == "subgroup_uniform_control_flow") {
             unit_.require(feature::with(Extension::EXT_subgroup_uniform_control_flow), name.loc, "this attribute");
             unit_.interface.modes.push_back(spv::ExecutionMode::SubgroupUniformControlFlowKHR);
@@ -204,7 +207,7 @@ void Parser::parse_function_attributes() {
             unit_.require(feature::with(Extension::EXT_maximal_reconvergence), name.loc, "this attribute");
             unit_.interface.modes.push_back(spv::ExecutionMode::MaximallyReconvergesKHR);
         } else {
-            unit_.error(name.loc, "'{}' is not an attribute of a function", text);
+            warn_of_unknown_attribute(name);
         }
     } while (tokens_.accept(TokenKind::Comma));
     tokens_.expect(TokenKind::RightBracket);
@@ -221,11 +224,11 @@ void Parser::parse_body(Function* function, std::span<const Name> parameter_name
             }
         }
         unit_.function = function;
-        has_returned_ = false;
+        unit_.has_returned = false;
         function->body = parse_braces();
         unit_.function = nullptr;
     }
-    if (!has_returned_ && !function->result->is(TypeKind::Void) && !function->result->is_error()) {
+    if (!unit_.has_returned && !function->result->is(TypeKind::Void) && !function->result->is_error()) {
         unit_.error(function->loc, "'{}' never returns its '{}'", function->name, name_of(function->result));
     }
 

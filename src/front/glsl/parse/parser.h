@@ -107,6 +107,7 @@ private:
     const Expr* parse_parenthesised_condition();
     bool at_attributes() const;
     Attributes parse_attributes();
+    void warn_of_unknown_attribute(Name name);
     const Stmt* expression_statement(const Expr* expr);
     const Stmt* block_of(const StatementList& statements, SourceLoc loc);
 
@@ -116,7 +117,6 @@ private:
     front::LoopStmt* loop_ = nullptr;
     bool can_break_ = false;
     uint32_t member_depth_ = 0;
-    bool has_returned_ = false;
 
     /// Set while the statements directly in a switch are read.
     SmallVector<Variable*>* case_variables_ = nullptr;

@@ -82,6 +82,7 @@ void Parser::parse_statement(StatementList& statements) {
 
 /// Null, having read nothing, if the statement does not begin with a keyword of its own.
 const Stmt* Parser::parse_control(const Attributes& attributes) {
+    const Override in_control_flow(unit_.is_in_control_flow, true);
     switch (word_at().keyword) {
     case Keyword::If:
         return parse_if(attributes);
@@ -250,8 +251,12 @@ const Stmt* Parser::parse_switch(const Attributes& attributes) {
             }
         }
         StatementList statements;
+        const size_t first_statement = tokens_.position();
         while (!at_label() && !at_end()) {
             parse_statement(statements);
+        }
+        if (tokens_.position() == first_statement && unit_.options.opengl_rules) {
+            unit_.error(tokens_.loc(), "the last label of a switch needs a statement after it");
         }
         cases.push_back({tree_.arena.copy(labels), is_default, tree_.arena.copy(statements)});
     }
@@ -329,7 +334,7 @@ const Stmt* Parser::parse_return() {
     const SourceLoc loc = tokens_.advance().loc;
     const Function& function = *unit_.function;
     const bool returns_nothing = function.result->is(TypeKind::Void);
-    has_returned_ = true;
+    unit_.has_returned = true;
 
     Expr* value = tokens_.at(TokenKind::Semicolon) ? nullptr : parse_expression();
     tree_.loc = loc;
@@ -374,10 +379,7 @@ Parser::Attributes Parser::parse_attributes() {
         const ExprList arguments = tokens_.at(TokenKind::LeftParen) ? parse_arguments() : ExprList();
         const auto* row = std::ranges::find(attribute_rows, text, &AttributeRow::name);
         if (row == std::end(attribute_rows) || arguments.size() != (row->takes_count ? 1 : 0)) {
-            if (!tokens_.has_failed()) {
-                unit_.context.diagnostics.warning(
-                    name.loc, "the attribute '{}' is not known with these arguments, and is ignored", text);
-            }
+            warn_of_unknown_attribute(name);
         } else if (unit_.options.target.spirv_minor >= row->least_spirv_minor) {
             given[static_cast<size_t>(row - attribute_rows)] = row->takes_count ? known_count(arguments[0], text) : 0;
         }
@@ -396,6 +398,13 @@ Parser::Attributes Parser::parse_attributes() {
         }
     }
     return attributes;
+}
+
+void Parser::warn_of_unknown_attribute(Name name) {
+    if (!tokens_.has_failed()) {
+        unit_.context.diagnostics.warning(name.loc, "the attribute '{}' is not known in this form, and is ignored",
+                                          unit_.text(name.symbol));
+    }
 }
 
 const Stmt* Parser::expression_statement(const Expr* expr) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "front/glsl/builtins/variables.h"
 #include "front/glsl/check/calls.h"
 #include "front/glsl/parse/parser.h"
 #include "support/spelling.h"
@@ -225,6 +226,7 @@ void Parser::add_qualifier(const Word& word, SourceLoc loc, Qualifiers& qualifie
 }
 
 void Parser::parse_layout(LayoutQualifiers& layout) {
+    const SourceLoc loc = tokens_.loc();
     tokens_.expect(TokenKind::LeftParen);
     do {
         if (!tokens_.at(TokenKind::Identifier)) {
@@ -259,6 +261,12 @@ void Parser::parse_layout(LayoutQualifiers& layout) {
 
     if (layout.has({Layout::XfbBuffer, Layout::XfbOffset, Layout::XfbStride})) {
         unit_.interface.uses_feedback = true;
+        check_limit(unit_, layout[Layout::XfbBuffer].value_or(0) + 1, "gl_MaxTransformFeedbackBuffers", loc);
+        check_limit(unit_, layout[Layout::XfbStride].value_or(0) / 4, "gl_MaxTransformFeedbackInterleavedComponents",
+                    loc);
+    }
+    if (layout.has(Layout::MaxVertices) && unit_.language.stage() == Stage::Geometry) {
+        check_limit(unit_, *layout[Layout::MaxVertices], "gl_MaxGeometryOutputVertices", loc);
     }
 }
 
