@@ -25,6 +25,8 @@ enum class VariableFlag : uint8_t {
     BuiltIn,
     Used,
     DerivedConstant,  ///< A constant that is computed at run time from specialization constants.
+    ByReference,      ///< For a parameter of an intrinsic: it takes a pointer,
+    Literal,          ///< or a word that stands in the instruction.
     NeedsMemory,      ///< It is assigned or indexed at run time. Any other local is just a name for its first value.
 };
 
@@ -33,7 +35,7 @@ struct Variable {
     const Type* type = nullptr;
     SourceLoc loc;
     spv::StorageClass storage = spv::StorageClass::Function;
-    Flags<VariableFlag, uint8_t> flags;
+    Flags<VariableFlag, uint16_t> flags;
     Passing passing = Passing::In;
     Precision precision = Precision::None;
     MemoryQualifiers memory;
@@ -59,6 +61,12 @@ struct Variable {
     bool is_passed_by_pointer() const { return passing != Passing::In || type->holds.has(Holds::Opaque); }
 };
 
+/// A SPIR-V instruction that the source names by its number.
+struct Intrinsic {
+    std::string_view set;  ///< Empty for the core instructions.
+    uint32_t id = 0;
+};
+
 struct Function {
     struct Call {
         Function* callee;
@@ -73,6 +81,7 @@ struct Function {
     uint32_t number = 0;  ///< Its place in `Program::functions`.
     std::vector<Variable*> parameters;
 
+    const Intrinsic* intrinsic = nullptr;  ///< In place of a body.
     const Stmt* body = nullptr;
     const Function* definition = nullptr;  ///< For a prototype whose body is in another unit.
     std::vector<Call> calls;

@@ -139,6 +139,11 @@ std::optional<int64_t> TreeBuilder::integer_value(const Expr* expr) const {
                                  : static_cast<int64_t>(std::min<uint64_t>(bits, INT64_MAX));
 }
 
+Expr* TreeBuilder::as_literal(const Expr* expr) {
+    const bool fits = is_known(expr) && expr->type->is(TypeKind::Scalar) && ir::bit_width(expr->type->scalar) <= 32;
+    return fits ? literal(static_cast<uint32_t>(module[expr->value()].bits)) : nullptr;
+}
+
 Expr* TreeBuilder::variable(Variable* variable) {
     Expr* expr =
         variable->constant ? constant(variable->type, variable->constant) : make(ExprKind::Variable, variable->type);

@@ -94,6 +94,11 @@ public:
     /// arithmetic on specialization constants, and which is therefore computed at run time.
     bool is_derived_constant(const Expr* expr) const;
 
+    uint64_t default_bits(ir::ValueId scalar) const { return module[default_of(scalar)].bits; }
+
+    /// The literal with the bits of a known scalar of at most 32 bits. Null for anything else.
+    Expr* as_literal(const Expr* expr);
+
     // Places and parts.
 
     Expr* variable(Variable* variable);

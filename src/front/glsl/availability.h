@@ -124,6 +124,8 @@ inline constexpr Availability compute = since(430, 310).or_with(ARB_compute_shad
 inline constexpr Availability mesh = with(EXT_mesh_shader);
 inline constexpr Availability ray_tracing = with(EXT_ray_tracing);
 inline constexpr Availability rays = with(EXT_ray_tracing, EXT_ray_query);
+inline constexpr Availability nv_mesh = with(NV_mesh_shader);
+inline constexpr Availability nv_ray_tracing = with(NV_ray_tracing);
 
 inline constexpr Availability memory_scopes = with(KHR_memory_scope_semantics);
 inline constexpr Availability cooperative_matrices = with(KHR_cooperative_matrix);

@@ -30,6 +30,8 @@ constexpr Availability coordinates = since(150).or_with(ARB_fragment_coord_conve
 constexpr Availability conservative_depth = since(420).or_with(ARB_conservative_depth).in(Stage::Fragment);
 constexpr Availability interlock = with(ARB_fragment_shader_interlock).in(Stage::Fragment);
 constexpr Availability derivative_groups = with(KHR_compute_shader_derivatives).in(workgroup_stages);
+constexpr Availability late_tests = with(AMD_shader_early_and_late_fragment_tests).in(Stage::Fragment);
+constexpr Availability tiles = with(QCOM_tile_shading);
 constexpr Availability quad_control = with(EXT_shader_quad_control).in(Stage::Fragment);
 
 // clang-format off
@@ -107,6 +109,28 @@ constexpr LayoutName rows[] = {
     named("sample_interlock_unordered", Layout::Interlock, Mode::SampleInterlockUnorderedEXT, interlock),
     named("quad_derivatives", Layout::QuadDerivatives, Mode::QuadDerivativesKHR, quad_control),
     named("full_quads", Layout::FullQuads, Mode::RequireFullQuadsKHR, quad_control),
+    named("early_and_late_fragment_tests_amd", Layout::EarlyFragmentTests, Mode::EarlyAndLateFragmentTestsAMD, late_tests),
+    named("stencil_ref_unchanged_front_amd", Layout::StencilFront, Mode::StencilRefUnchangedFrontAMD, late_tests),
+    named("stencil_ref_greater_front_amd", Layout::StencilFront, Mode::StencilRefGreaterFrontAMD, late_tests),
+    named("stencil_ref_less_front_amd", Layout::StencilFront, Mode::StencilRefLessFrontAMD, late_tests),
+    named("stencil_ref_unchanged_back_amd", Layout::StencilBack, Mode::StencilRefUnchangedBackAMD, late_tests),
+    named("stencil_ref_greater_back_amd", Layout::StencilBack, Mode::StencilRefGreaterBackAMD, late_tests),
+    named("stencil_ref_less_back_amd", Layout::StencilBack, Mode::StencilRefLessBackAMD, late_tests),
+
+    named("descriptor_heap", Layout::DescriptorHeap, 1, with(EXT_descriptor_heap)),
+    named("primitive_culling", Layout::PrimitiveCulling, 1, with(EXT_ray_flags_primitive_culling)),
+    named("shaderrecordnv", Layout::ShaderRecord, 1, nv_ray_tracing.in(ray_stages)),
+    valued("num_views", Layout::NumViews, with(OVR_multiview).in(Stage::Vertex)),
+    valued("bank", Layout::Bank, with(NV_push_constant_bank)),
+    valued("member_offset", Layout::MemberOffset, with(NV_push_constant_bank)),
+    named("viewport_relative", Layout::ViewportRelative, 1, with(NV_viewport_array2)),
+    valued("secondary_view_offset", Layout::SecondaryViewOffset, with(NV_stereo_view_rendering)),
+    named("override_coverage", Layout::OverrideCoverage, 1, with(NV_sample_mask_override_coverage)),
+    named("tile_attachmentqcom", Layout::TileAttachment, 1, tiles),
+    named("non_coherent_attachment_readqcom", Layout::NonCoherentTile, Mode::NonCoherentTileAttachmentReadQCOM, tiles),
+    valued("shading_rate_xqcom", Layout::ShadingRateX, tiles),
+    valued("shading_rate_yqcom", Layout::ShadingRateY, tiles),
+    valued("shading_rate_zqcom", Layout::ShadingRateZ, tiles),
 
     format("rgba32f", Format::Rgba32f, always),          format("rgba16f", Format::Rgba16f, always),
     format("r32f", Format::R32f, always),                format("rgba8", Format::Rgba8, always),

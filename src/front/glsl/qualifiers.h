@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "front/common/types.h"
+#include "front/common/tree.h"
 #include "front/glsl/availability.h"
 
 namespace sheen::glsl {
@@ -27,7 +27,11 @@ enum class Storage : uint8_t {
     HitObjectAttribute,
     CallableData,
     IncomingCallableData,
+    NvHitObjectAttribute,
+    Spirv,  ///< `Qualifiers::storage_class` says which.
 };
+
+enum class SpirvQualifier : uint8_t { Instruction, Mode, ModeId, StorageClass, Decorate, DecorateId };
 
 enum class Qualifier : uint8_t {
     Const,
@@ -42,6 +46,10 @@ enum class Qualifier : uint8_t {
     Sample,
     Patch,
     PerPrimitive,
+    PerView,
+    PerTask,
+    ByReference,
+    Literal,
 };
 
 using QualifierSet = Flags<Qualifier, uint16_t>;
@@ -49,8 +57,6 @@ using QualifierSet = Flags<Qualifier, uint16_t>;
 inline constexpr QualifierSet interpolation_qualifiers = {Qualifier::Flat, Qualifier::Smooth, Qualifier::NoPerspective,
                                                           Qualifier::PerVertex};
 inline constexpr QualifierSet auxiliary_qualifiers = {Qualifier::Centroid, Qualifier::Sample, Qualifier::Patch};
-inline constexpr QualifierSet varying_qualifiers =
-    interpolation_qualifiers | auxiliary_qualifiers | Qualifier::PerPrimitive | Qualifier::Invariant;
 
 /// What a layout qualifier sets. Names that exclude one another, such as `std140` and `std430`, set the same thing.
 enum class Layout : uint8_t {
@@ -74,6 +80,13 @@ enum class Layout : uint8_t {
     XfbOffset,
     XfbStride,
     Stream,
+    TileAttachment,
+    DescriptorHeap,
+    Bank,
+    MemberOffset,
+    ViewportRelative,
+    SecondaryViewOffset,
+    OverrideCoverage,
 
     // The rest describe the stage as a whole.
     LocalSizeX,
@@ -88,6 +101,11 @@ enum class Layout : uint8_t {
     Invocations,
     Primitive,  ///< A `Primitive`.
     OriginUpperLeft,
+    ShadingRateX,
+    ShadingRateY,
+    ShadingRateZ,
+    NumViews,
+    PrimitiveCulling,
 
     // From here on the value is an `spv::ExecutionMode`.
     Spacing,
@@ -101,6 +119,9 @@ enum class Layout : uint8_t {
     DerivativeGroup,
     QuadDerivatives,
     FullQuads,
+    StencilFront,
+    StencilBack,
+    NonCoherentTile,
 
     Count,
 };
@@ -158,11 +179,17 @@ struct Qualifiers {
     front::Precision precision = front::Precision::None;
     LayoutQualifiers layout;
 
+    // From GL_EXT_spirv_intrinsics.
+    spv::StorageClass storage_class{};
+    bool declares_mode = false;
+    const front::Intrinsic* intrinsic = nullptr;
+    std::span<const ir::Decoration> decorations;
+
     bool has(QualifierSet any) const { return flags.has(any); }
 
     bool is_empty() const {
         return storage == Storage::None && flags.empty() && memory.empty() && precision == front::Precision::None &&
-               layout.present().empty();
+               layout.present().empty() && !declares_mode;
     }
 };
 

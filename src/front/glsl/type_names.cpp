@@ -74,6 +74,8 @@ struct HandleName {
 constexpr HandleName handle_names[] = {
     {"accelerationStructureEXT", spv::Op::TypeAccelerationStructureKHR, rays},
     {"rayQueryEXT", spv::Op::TypeRayQueryKHR, with(EXT_ray_query)},
+    {"accelerationStructureNV", spv::Op::TypeAccelerationStructureKHR, nv_ray_tracing},
+    {"hitObjectNV", spv::Op::TypeHitObjectNV, with(NV_shader_invocation_reorder)},
     {"hitObjectEXT", spv::Op::TypeHitObjectEXT, with(EXT_shader_invocation_reorder)},
 };
 

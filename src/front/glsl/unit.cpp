@@ -38,7 +38,7 @@ void Unit::declare(Name name, Entity entity) {
 }
 
 void Unit::check_name_is_free_to_use(Name name) {
-    if (text(name.symbol).starts_with("gl_")) {
+    if (text(name.symbol).starts_with("gl_") && !language.has(Extension::EXT_spirv_intrinsics)) {
         error(name.loc, "'{}' cannot be declared: names that begin with 'gl_' are reserved", text(name.symbol));
     }
 }

@@ -26,6 +26,14 @@ constexpr Keyword keyword_for(Precision) {
     return Keyword::Precision;
 }
 
+constexpr Keyword keyword_for(SpirvQualifier) {
+    return Keyword::Spirv;
+}
+
+constexpr Keyword keyword_for(spv::Op) {
+    return Keyword::Template;
+}
+
 constexpr Keyword keyword_for(ir::Op) {
     return Keyword::Instruction;
 }
@@ -48,6 +56,7 @@ constexpr Word reserved(std::string_view name, Availability where = always) {
 constexpr Availability precisions = since(130, 100);
 constexpr Availability memory_qualifiers = images.or_with(ARB_shader_storage_buffer_object);
 constexpr Availability reserved_in_es3 = since(never, 300);
+constexpr Availability intrinsics = with(EXT_spirv_intrinsics);
 constexpr Availability barycentrics = with(EXT_fragment_shader_barycentric);
 
 // clang-format off
@@ -55,7 +64,10 @@ constexpr Word rows[] = {
     word("struct", Keyword::Struct),
     word("true", Keyword::True),
     word("false", Keyword::False),
-    word("coopmat", Keyword::CooperativeMatrix, cooperative_matrices),
+    word("coopmat", spv::Op::TypeCooperativeMatrixKHR, cooperative_matrices),
+    word("tensorLayoutNV", spv::Op::TypeTensorLayoutNV, with(NV_cooperative_matrix2)),
+    word("tensorViewNV", spv::Op::TypeTensorViewNV, with(NV_cooperative_matrix2)),
+    word("tensorARM", spv::Op::TypeTensorARM, with(ARM_tensors)),
     word("layout", Keyword::Layout, uniform_blocks.or_with(ARB_explicit_attrib_location, ARB_separate_shader_objects,
                                                            ARB_shading_language_420pack, ARB_fragment_coord_conventions)),
     word("precision", Keyword::DefaultPrecision, precisions, glsl120),
@@ -92,6 +104,12 @@ constexpr Word rows[] = {
     word("hitObjectAttributeEXT", Storage::HitObjectAttribute, with(EXT_shader_invocation_reorder).in(tracing_stages)),
     word("callableDataEXT", Storage::CallableData, ray_tracing.in(tracing_stages | Stage::Callable)),
     word("callableDataInEXT", Storage::IncomingCallableData, ray_tracing.in(Stage::Callable)),
+    word("rayPayloadNV", Storage::RayPayload, nv_ray_tracing.in(tracing_stages | Stage::AnyHit)),
+    word("rayPayloadInNV", Storage::IncomingRayPayload, nv_ray_tracing.in(hit_stages | Stage::Miss)),
+    word("hitAttributeNV", Storage::HitAttribute, nv_ray_tracing.in(intersection_stages)),
+    word("hitObjectAttributeNV", Storage::NvHitObjectAttribute, with(NV_shader_invocation_reorder).in(tracing_stages)),
+    word("callableDataNV", Storage::CallableData, nv_ray_tracing.in(tracing_stages | Stage::Callable)),
+    word("callableDataInNV", Storage::IncomingCallableData, nv_ray_tracing.in(Stage::Callable)),
 
     word("const", Qualifier::Const),
     word("invariant", Qualifier::Invariant, since(120, 100)),
@@ -106,6 +124,9 @@ constexpr Word rows[] = {
     word("sample", Qualifier::Sample, sample_interpolation, reserved_in_es3),
     word("patch", Qualifier::Patch, tessellation, reserved_in_es3),
     word("perprimitiveEXT", Qualifier::PerPrimitive, mesh),
+    word("perprimitiveNV", Qualifier::PerPrimitive, nv_mesh),
+    word("perviewNV", Qualifier::PerView, nv_mesh),
+    word("taskNV", Qualifier::PerTask, nv_mesh),
 
     word("readonly", Memory::ReadOnly, memory_qualifiers, reserved_in_es3),
     word("writeonly", Memory::WriteOnly, memory_qualifiers, reserved_in_es3),
@@ -119,6 +140,17 @@ constexpr Word rows[] = {
     word("subgroupcoherent", Memory::SubgroupCoherent, memory_scopes),
     word("nonprivate", Memory::NonPrivate, memory_scopes),
     word("nontemporal", Memory::NonTemporal, with(EXT_nontemporal_keyword)),
+
+    word("spirv_type", Keyword::SpirvType, intrinsics),
+    word("spirv_instruction", SpirvQualifier::Instruction, intrinsics),
+    word("spirv_execution_mode", SpirvQualifier::Mode, intrinsics),
+    word("spirv_execution_mode_id", SpirvQualifier::ModeId, intrinsics),
+    word("spirv_storage_class", SpirvQualifier::StorageClass, intrinsics),
+    word("spirv_decorate", SpirvQualifier::Decorate, intrinsics),
+    word("spirv_decorate_string", SpirvQualifier::Decorate, intrinsics),
+    word("spirv_decorate_id", SpirvQualifier::DecorateId, intrinsics),
+    word("spirv_by_reference", Qualifier::ByReference, intrinsics),
+    word("spirv_literal", Qualifier::Literal, intrinsics),
 
     word("lowp", Precision::Low, precisions, glsl120),
     word("mediump", Precision::Medium, precisions, glsl120),

@@ -10,16 +10,18 @@ enum class Keyword : uint8_t {
     None,
     Reserved,
     Type,
-    CooperativeMatrix,
+    Template,  ///< `Word::value` is the opcode of the type.
+    SpirvType,
     Struct,
     True,
     False,
 
-    // Qualifiers. For the first four, `Word::value` says which.
+    // Qualifiers. For all but the last, `Word::value` says which.
     Storage,
     Qualifier,
     Memory,
     Precision,
+    Spirv,
     Layout,
 
     DefaultPrecision,

@@ -35,13 +35,12 @@ void Lowering::lower_global(Variable& variable) {
     variable.lowered = module_.add_global(pointer, variable.initialiser, variable.loc);
     describe(variable, variable.lowered);
 
-    ir::Decorations decorations(variable.decorations);
+    ir::Decorations decorations;
     if (variable.flags.has(VariableFlag::BuiltIn)) {
         if (variable.memory.has(Memory::Volatile) && !uses_vulkan_memory_model()) {
             decorations.push_back({spv::Decoration::Volatile});
         }
-    } else if (variable.storage != spv::StorageClass::Workgroup &&
-               !variable.type->without_arrays()->is(TypeKind::Reference)) {
+    } else if (variable.type->holds.has(Holds::Opaque) || variable.storage == spv::StorageClass::StorageBuffer) {
         types_.add_memory_decorations(variable.memory, decorations);
     }
     for (const ir::Decoration& decoration : decorations) {
@@ -52,6 +51,9 @@ void Lowering::lower_global(Variable& variable) {
 void Lowering::describe(const Variable& variable, ir::ValueId lowered) {
     if (variable.is_global() || name_locals_) {
         module_.set_name(lowered, variable.name);
+    }
+    for (const ir::Decoration& decoration : variable.decorations) {
+        module_.decorate(lowered, decoration);
     }
     if (variable.flags.has(VariableFlag::Precise)) {
         module_[lowered].flags |= ir::Flag::Precise;

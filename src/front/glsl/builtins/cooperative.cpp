@@ -15,6 +15,15 @@ bool is_used_as(const BuiltInCall& call, const Type* type, spv::CooperativeMatri
 
 }  // namespace
 
+ExprList aligned_access(front::TreeBuilder& tree, const Expr* array) {
+    // The extensions ask the application to align a matrix's memory to this.
+    constexpr uint32_t alignment = 16;
+    if (storage_of(array) != spv::StorageClass::PhysicalStorageBuffer) {
+        return {tree.literal(0)};
+    }
+    return {tree.literal(spv::word(spv::MemoryAccess::Aligned)), tree.literal(alignment)};
+}
+
 Expr* expand_cooperative_access(BuiltInCall& call) {
     front::TreeBuilder& tree = call.tree;
     Expr* matrix = call.arguments[0];
@@ -33,12 +42,12 @@ Expr* expand_cooperative_access(BuiltInCall& call) {
     Expr* pointer = tree.address_of(tree.index(buffer, call.arguments[2]));
     Expr* stride = call.arguments[3];
     Expr* layout = call.arguments[4];
-    if (call.signature.parameters[0].passing == Passing::In) {
-        return call.emit({pointer, matrix, layout, stride});
-    }
-    return tree.sequence(
-        {tree.assign(matrix, tree.operation(call.instruction(), matrix->type, {pointer, layout, stride})),
-         tree.nothing()});
+    const bool stores = call.signature.parameters[0].passing == Passing::In;
+    ExprList operands = stores ? ExprList{pointer, matrix, layout, stride} : ExprList{pointer, layout, stride};
+    operands.append(aligned_access(tree, buffer));
+    return stores ? call.emit(operands)
+                  : tree.sequence({tree.assign(matrix, tree.operation(call.instruction(), matrix->type, operands)),
+                                   tree.nothing()});
 }
 
 Expr* expand_cooperative_multiply(BuiltInCall& call) {

@@ -82,6 +82,12 @@ Expr* expand_emit_mesh_tasks(BuiltInCall& call);
 /// The last argument is the location of a variable, whose storage class is the detail.
 Expr* expand_located(BuiltInCall& call);
 
+/// The same, for an instruction that takes the location itself.
+Expr* expand_numbered(BuiltInCall& call);
+
+/// Marks the textures and samplers that GL_QCOM_image_processing puts to a special use.
+Expr* expand_image_processing(BuiltInCall& call);
+
 /// The second argument chooses between the candidate and the committed intersection.
 Expr* expand_ray_query(BuiltInCall& call);
 
@@ -94,5 +100,31 @@ Expr* expand_debug_printf(BuiltInCall& call);
 
 Expr* expand_cooperative_access(BuiltInCall& call);
 Expr* expand_cooperative_multiply(BuiltInCall& call);
+
+/// The memory operands of an instruction that reaches into `array`: an alignment, if it lies behind a reference.
+ExprList aligned_access(front::TreeBuilder& tree, const Expr* array);
+
+// Tensors: tensors.cpp.
+
+/// The detail is the opcode of the type.
+Expr* expand_create_tensor(BuiltInCall& call);
+
+/// How many numbers a function takes after the tensor layout or view that it changes.
+struct TensorSetter {
+    bool is_for_view = false;
+    uint32_t per_dimension = 0;
+    uint32_t fixed = 0;
+
+    constexpr uint32_t detail() const { return fixed << 8 | per_dimension << 1 | (is_for_view ? 1 : 0); }
+    static TensorSetter from(uint32_t detail) { return {(detail & 1) != 0, detail >> 1 & 0x7F, detail >> 8}; }
+};
+
+Expr* expand_tensor_setter(BuiltInCall& call);
+Expr* expand_tensor_transfer(BuiltInCall& call);
+
+/// A function from one cooperative matrix to another, which the first argument receives.
+Expr* expand_matrix_function(BuiltInCall& call);
+
+Expr* expand_tensor_access(BuiltInCall& call);
 
 }  // namespace sheen::glsl

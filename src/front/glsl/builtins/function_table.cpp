@@ -69,6 +69,12 @@ constexpr Availability streams = since(400).or_with(ARB_gpu_shader5).in(Stage::G
 constexpr Availability ray_queries = with(EXT_ray_query);
 constexpr Availability hit_objects = with(EXT_shader_invocation_reorder).in(tracing_stages);
 constexpr Availability reordering = hit_objects.in(Stage::RayGeneration);
+constexpr Availability nv_hit_objects = with(NV_shader_invocation_reorder).in(tracing_stages);
+constexpr Availability spheres = with(NV_linear_swept_spheres);
+constexpr Availability ray_clusters = with(NV_cluster_acceleration_structure);
+constexpr Availability partitions = with(NV_shader_subgroup_partitioned);
+constexpr Availability matrix_tensors = with(NV_cooperative_matrix2);
+constexpr Availability image_processing = with(QCOM_image_processing);
 
 constexpr Meaning minimum(expand_clamping, {Op::FMin, Op::SMin, Op::UMin}, static_cast<uint32_t>(Op::NMin));
 constexpr Meaning maximum(expand_clamping, {Op::FMax, Op::SMax, Op::UMax}, static_cast<uint32_t>(Op::NMax));
@@ -100,6 +106,14 @@ constexpr Meaning across(ByScalar instructions, Group operation) {
 
 constexpr Meaning located(Spv opcode, StorageClass storage) {
     return {expand_located, opcode, spv::word(storage)};
+}
+
+constexpr Meaning numbered(Spv opcode, StorageClass storage) {
+    return {expand_numbered, opcode, spv::word(storage)};
+}
+
+constexpr BuiltInFunction setter(std::string_view name, Spv opcode, TensorSetter shape) {
+    return {name, "*(*, ...)", {}, {expand_tensor_setter, opcode, shape.detail()}, matrix_tensors};
 }
 
 constexpr Meaning with_payload(Spv opcode) {
@@ -140,7 +154,13 @@ constexpr BuiltInFunction barrier(std::string_view name, uint32_t memory, spv::S
     {"subgroup" name, "Tn(Tn)", scalars, across(instructions, Group::Reduce), reductions},                  \
     {"subgroupInclusive" name, "Tn(Tn)", scalars, across(instructions, Group::InclusiveScan), reductions},  \
     {"subgroupExclusive" name, "Tn(Tn)", scalars, across(instructions, Group::ExclusiveScan), reductions},  \
-    {"subgroupClustered" name, "Tn(Tn, const uint)", scalars, across(instructions, Group::ClusteredReduce), clusters}
+    {"subgroupClustered" name, "Tn(Tn, const uint)", scalars, across(instructions, Group::ClusteredReduce), clusters}, \
+    PARTITIONED(name, scalars, across(instructions, Group::PartitionedReduceEXT)),                          \
+    PARTITIONED("Inclusive" name, scalars, across(instructions, Group::PartitionedInclusiveScanEXT)),       \
+    PARTITIONED("Exclusive" name, scalars, across(instructions, Group::PartitionedExclusiveScanEXT))
+
+#define PARTITIONED(name, scalars, meaning) \
+    {"subgroupPartitioned" name "NV", "Tn(Tn, U4)", scalars, meaning, partitions}
 
 #define OLD_LOOKUPS(name, sampler, availability)                                    \
     texture(name, sampler, availability),                                           \
@@ -157,8 +177,11 @@ constexpr BuiltInFunction barrier(std::string_view name, uint32_t memory, spv::S
     {"rayQueryGetIntersection" #name "EXT", result "(ref rayQueryEXT, const bool)", {},   \
      {expand_ray_query, Spv::RayQueryGetIntersection##name##KHR}, ray_queries}
 
-#define HIT_OBJECT(name, result, more) \
-    {"hitObject" #name "EXT", result "(ref hitObjectEXT" more ")", {}, Spv::HitObject##name##EXT, hit_objects}
+#define HIT_OBJECT(vendor, name, result, more)                                                                   \
+    {"hitObject" #name #vendor, result "(ref hitObject" #vendor more ")", {}, Spv::HitObject##name##vendor,      \
+     with(vendor##_shader_invocation_reorder).in(tracing_stages)}
+
+#define HIT_OBJECTS(name, result) HIT_OBJECT(EXT, name, result, ""), HIT_OBJECT(NV, name, result, "")
 
 constexpr BuiltInFunction rows[] = {
     // Angles, trigonometry and exponentials.
@@ -618,29 +641,29 @@ constexpr BuiltInFunction rows[] = {
      located(Spv::HitObjectGetAttributesEXT, StorageClass::HitObjectAttributeEXT), hit_objects},
     {"hitObjectGetIntersectionTriangleVertexPositionsEXT", "void(ref hitObjectEXT, out vec3[3])", {},
      {expand_into_last, Spv::HitObjectGetIntersectionTriangleVertexPositionsEXT}, hit_objects},
-    HIT_OBJECT(RecordEmpty, "void", ""),
-    HIT_OBJECT(RecordMiss, "void", ", U, U, F3, F, F3, F"),
-    HIT_OBJECT(SetShaderBindingTableRecordIndex, "void", ", uint"),
-    HIT_OBJECT(IsEmpty, "bool", ""),
-    HIT_OBJECT(IsMiss, "bool", ""),
-    HIT_OBJECT(IsHit, "bool", ""),
-    HIT_OBJECT(GetRayTMin, "float", ""),
-    HIT_OBJECT(GetRayTMax, "float", ""),
-    HIT_OBJECT(GetRayFlags, "uint", ""),
-    HIT_OBJECT(GetObjectRayOrigin, "vec3", ""),
-    HIT_OBJECT(GetObjectRayDirection, "vec3", ""),
-    HIT_OBJECT(GetWorldRayOrigin, "vec3", ""),
-    HIT_OBJECT(GetWorldRayDirection, "vec3", ""),
-    HIT_OBJECT(GetObjectToWorld, "mat4x3", ""),
-    HIT_OBJECT(GetWorldToObject, "mat4x3", ""),
-    HIT_OBJECT(GetInstanceCustomIndex, "int", ""),
-    HIT_OBJECT(GetInstanceId, "int", ""),
-    HIT_OBJECT(GetGeometryIndex, "int", ""),
-    HIT_OBJECT(GetPrimitiveIndex, "int", ""),
-    HIT_OBJECT(GetHitKind, "uint", ""),
-    HIT_OBJECT(GetShaderRecordBufferHandle, "uvec2", ""),
-    HIT_OBJECT(GetShaderBindingTableRecordIndex, "uint", ""),
-    HIT_OBJECT(GetCurrentTime, "float", ""),
+    HIT_OBJECTS(RecordEmpty, "void"),
+    HIT_OBJECT(EXT, RecordMiss, "void", ", U, U, F3, F, F3, F"),
+    HIT_OBJECT(EXT, SetShaderBindingTableRecordIndex, "void", ", uint"),
+    HIT_OBJECTS(IsEmpty, "bool"),
+    HIT_OBJECTS(IsMiss, "bool"),
+    HIT_OBJECTS(IsHit, "bool"),
+    HIT_OBJECTS(GetRayTMin, "float"),
+    HIT_OBJECTS(GetRayTMax, "float"),
+    HIT_OBJECT(EXT, GetRayFlags, "uint", ""),
+    HIT_OBJECTS(GetObjectRayOrigin, "vec3"),
+    HIT_OBJECTS(GetObjectRayDirection, "vec3"),
+    HIT_OBJECTS(GetWorldRayOrigin, "vec3"),
+    HIT_OBJECTS(GetWorldRayDirection, "vec3"),
+    HIT_OBJECTS(GetObjectToWorld, "mat4x3"),
+    HIT_OBJECTS(GetWorldToObject, "mat4x3"),
+    HIT_OBJECTS(GetInstanceCustomIndex, "int"),
+    HIT_OBJECTS(GetInstanceId, "int"),
+    HIT_OBJECTS(GetGeometryIndex, "int"),
+    HIT_OBJECTS(GetPrimitiveIndex, "int"),
+    HIT_OBJECTS(GetHitKind, "uint"),
+    HIT_OBJECTS(GetShaderRecordBufferHandle, "uvec2"),
+    HIT_OBJECTS(GetShaderBindingTableRecordIndex, "uint"),
+    HIT_OBJECTS(GetCurrentTime, "float"),
     {"reorderThreadEXT", "void(uint, uint)", {}, Spv::ReorderThreadWithHintEXT, reordering},
     {"reorderThreadEXT", "void(ref hitObjectEXT)", {}, Spv::ReorderThreadWithHitObjectEXT, reordering},
     {"reorderThreadEXT", "void(ref hitObjectEXT, uint, uint)", {}, Spv::ReorderThreadWithHitObjectEXT, reordering},
@@ -654,6 +677,122 @@ constexpr BuiltInFunction rows[] = {
      cooperative_matrices},
     {"coopMatMulAdd", "*(*, *, *, const int)", {}, {expand_cooperative_multiply, Spv::CooperativeMatrixMulAddKHR},
      cooperative_matrices},
+
+    // Tensors and more on cooperative matrices.
+    {"createTensorLayoutNV", "*(...)", {}, {expand_create_tensor, Spv::CreateTensorLayoutNV,
+     spv::word(Spv::TypeTensorLayoutNV)}, matrix_tensors},
+    {"createTensorViewNV", "*(...)", {}, {expand_create_tensor, Spv::CreateTensorViewNV,
+     spv::word(Spv::TypeTensorViewNV)}, matrix_tensors},
+    setter("setTensorLayoutBlockSizeNV", Spv::TensorLayoutSetBlockSizeNV, {.per_dimension = 1}),
+    setter("setTensorLayoutDimensionNV", Spv::TensorLayoutSetDimensionNV, {.per_dimension = 1}),
+    setter("setTensorLayoutStrideNV", Spv::TensorLayoutSetStrideNV, {.per_dimension = 1}),
+    setter("sliceTensorLayoutNV", Spv::TensorLayoutSliceNV, {.per_dimension = 2}),
+    setter("setTensorLayoutClampValueNV", Spv::TensorLayoutSetClampValueNV, {.fixed = 1}),
+    setter("setTensorViewDimensionsNV", Spv::TensorViewSetDimensionNV, {.is_for_view = true, .per_dimension = 1}),
+    setter("setTensorViewStrideNV", Spv::TensorViewSetStrideNV, {.is_for_view = true, .per_dimension = 1}),
+    setter("setTensorViewClipNV", Spv::TensorViewSetClipNV, {.is_for_view = true, .fixed = 4}),
+    {"coopMatLoadTensorNV", "void(inout *, ref *, U, *, ...)", {}, {expand_tensor_transfer,
+     Spv::CooperativeMatrixLoadTensorNV}, matrix_tensors},
+    {"coopMatStoreTensorNV", "void(*, ref *, U, *, ...)", {}, {expand_tensor_transfer,
+     Spv::CooperativeMatrixStoreTensorNV}, matrix_tensors},
+    {"coopMatReduceNV", "void(out *, *, const I, *)", {}, {expand_matrix_function, Spv::CooperativeMatrixReduceNV},
+     matrix_tensors},
+    {"coopMatPerElementNV", "void(out *, *, *, ...)", {}, {expand_matrix_function,
+     Spv::CooperativeMatrixPerElementOpNV}, matrix_tensors},
+    {"coopMatTransposeNV", "void(out *, *)", {}, {expand_matrix_function, Spv::CooperativeMatrixTransposeNV},
+     matrix_tensors},
+    {"tensorReadARM", "void(*, *, out *, ...)", {}, {expand_tensor_access, Spv::TensorReadARM}, with(ARM_tensors)},
+    {"tensorWriteARM", "void(*, *, *, ...)", {}, {expand_tensor_access, Spv::TensorWriteARM}, with(ARM_tensors)},
+    {"tensorSizeARM", "U(*, const U)", {}, {expand_tensor_access, Spv::TensorQuerySizeARM}, with(ARM_tensors)},
+
+    // NVIDIA's rays.
+    {"traceNV", "void(accelerationStructureEXT, U, U, U, U, U, F3, F, F3, F, const I)", {}, numbered(Spv::TraceNV,
+     StorageClass::RayPayloadKHR), nv_ray_tracing.in(tracing_stages)},
+    {"executeCallableNV", "void(U, const I)", {}, numbered(Spv::ExecuteCallableNV, StorageClass::CallableDataKHR),
+     nv_ray_tracing.in(tracing_stages | Stage::Callable)},
+    {"reportIntersectionNV", "B(F, U)", {}, Spv::ReportIntersectionKHR, nv_ray_tracing.in(Stage::Intersection)},
+    {"ignoreIntersectionNV", "void()", {}, Spv::IgnoreIntersectionNV, nv_ray_tracing.in(Stage::AnyHit)},
+    {"terminateRayNV", "void()", {}, Spv::TerminateRayNV, nv_ray_tracing.in(Stage::AnyHit)},
+    {"traceRayMotionNV", "void(accelerationStructureEXT, U, U, U, U, U, F3, F, F3, F, F, const I)", {},
+     with_payload(Spv::TraceRayMotionNV), with(NV_ray_tracing_motion_blur).in(tracing_stages)},
+    {"fetchMicroTriangleVertexPositionNV", "F3(accelerationStructureEXT, I, I, I, I2)", {},
+     Spv::FetchMicroTriangleVertexPositionNV, with(NV_displacement_micromap)},
+    {"fetchMicroTriangleVertexBarycentricNV", "F2(accelerationStructureEXT, I, I, I, I2)", {},
+     Spv::FetchMicroTriangleVertexBarycentricNV, with(NV_displacement_micromap)},
+    {"rayQueryGetIntersectionSpherePositionNV", "F3(ref rayQueryEXT, const B)", {}, {expand_ray_query,
+     Spv::RayQueryGetIntersectionSpherePositionNV}, spheres},
+    {"rayQueryGetIntersectionSphereRadiusNV", "F(ref rayQueryEXT, const B)", {}, {expand_ray_query,
+     Spv::RayQueryGetIntersectionSphereRadiusNV}, spheres},
+    {"rayQueryGetIntersectionLSSPositionsNV", "void(ref rayQueryEXT, const B, out vec3[2])", {}, {expand_ray_query,
+     Spv::RayQueryGetIntersectionLSSPositionsNV}, spheres},
+    {"rayQueryGetIntersectionLSSRadiiNV", "void(ref rayQueryEXT, const B, out float[2])", {}, {expand_ray_query,
+     Spv::RayQueryGetIntersectionLSSRadiiNV}, spheres},
+    {"rayQueryGetIntersectionLSSHitValueNV", "F(ref rayQueryEXT, const B)", {}, {expand_ray_query,
+     Spv::RayQueryGetIntersectionLSSHitValueNV}, spheres},
+    {"rayQueryIsSphereHitNV", "B(ref rayQueryEXT, const B)", {}, {expand_ray_query, Spv::RayQueryIsSphereHitNV},
+     spheres},
+    {"rayQueryIsLSSHitNV", "B(ref rayQueryEXT, const B)", {}, {expand_ray_query, Spv::RayQueryIsLSSHitNV}, spheres},
+    {"rayQueryGetIntersectionClusterIdNV", "I(ref rayQueryEXT, const B)", {}, {expand_ray_query,
+     Spv::RayQueryGetIntersectionClusterIdNV}, ray_clusters},
+    {"hitObjectTraceRayNV", "void(ref hitObjectNV, accelerationStructureEXT, U, U, U, U, U, F3, F, F3, F, const I)",
+     {}, with_payload(Spv::HitObjectTraceRayNV), nv_hit_objects},
+    {"hitObjectTraceRayMotionNV",
+     "void(ref hitObjectNV, accelerationStructureEXT, U, U, U, U, U, F3, F, F3, F, F, const I)", {},
+     with_payload(Spv::HitObjectTraceRayMotionNV), nv_hit_objects},
+    {"hitObjectExecuteShaderNV", "void(ref hitObjectNV, const I)", {}, with_payload(Spv::HitObjectExecuteShaderNV),
+     nv_hit_objects},
+    {"hitObjectRecordHitNV",
+     "void(ref hitObjectNV, accelerationStructureEXT, I, I, I, U, U, U, F3, F, F3, F, const I)", {},
+     located(Spv::HitObjectRecordHitNV, StorageClass::HitObjectAttributeNV), nv_hit_objects},
+    {"hitObjectRecordHitMotionNV",
+     "void(ref hitObjectNV, accelerationStructureEXT, I, I, I, U, U, U, F3, F, F3, F, F, const I)", {},
+     located(Spv::HitObjectRecordHitMotionNV, StorageClass::HitObjectAttributeNV), nv_hit_objects},
+    {"hitObjectRecordHitWithIndexNV",
+     "void(ref hitObjectNV, accelerationStructureEXT, I, I, I, U, U, F3, F, F3, F, const I)", {},
+     located(Spv::HitObjectRecordHitWithIndexNV, StorageClass::HitObjectAttributeNV), nv_hit_objects},
+    {"hitObjectRecordHitWithIndexMotionNV",
+     "void(ref hitObjectNV, accelerationStructureEXT, I, I, I, U, U, F3, F, F3, F, F, const I)", {},
+     located(Spv::HitObjectRecordHitWithIndexMotionNV, StorageClass::HitObjectAttributeNV), nv_hit_objects},
+    {"hitObjectGetAttributesNV", "void(ref hitObjectNV, const I)", {}, located(Spv::HitObjectGetAttributesNV,
+     StorageClass::HitObjectAttributeNV), nv_hit_objects},
+    {"hitObjectGetLSSPositionsNV", "void(ref hitObjectNV, out vec3[2])", {}, {expand_into_last,
+     Spv::HitObjectGetLSSPositionsNV}, spheres},
+    {"hitObjectGetLSSRadiiNV", "void(ref hitObjectNV, out float[2])", {}, {expand_into_last,
+     Spv::HitObjectGetLSSRadiiNV}, spheres},
+    HIT_OBJECT(NV, RecordMiss, "void", ", U, F3, F, F3, F"),
+    HIT_OBJECT(NV, RecordMissMotion, "void", ", U, F3, F, F3, F, F"),
+    HIT_OBJECT(NV, GetSpherePosition, "vec3", ""),
+    HIT_OBJECT(NV, GetSphereRadius, "float", ""),
+    HIT_OBJECT(NV, IsSphereHit, "bool", ""),
+    HIT_OBJECT(NV, IsLSSHit, "bool", ""),
+    HIT_OBJECT(NV, GetClusterId, "int", ""),
+    {"reorderThreadNV", "void(U, U)", {}, Spv::ReorderThreadWithHintNV, nv_hit_objects.in(Stage::RayGeneration)},
+    {"reorderThreadNV", "void(ref hitObjectNV)", {}, Spv::ReorderThreadWithHitObjectNV,
+     nv_hit_objects.in(Stage::RayGeneration)},
+    {"reorderThreadNV", "void(ref hitObjectNV, U, U)", {}, Spv::ReorderThreadWithHitObjectNV,
+     nv_hit_objects.in(Stage::RayGeneration)},
+
+    // Other vendors' features.
+    {"writePackedPrimitiveIndices4x8NV", "void(U, U)", {}, Spv::WritePackedPrimitiveIndices4x8NV,
+     nv_mesh.in(Stage::Mesh)},
+    {"subgroupPartitionNV", "U4(Tn)", values, Spv::GroupNonUniformPartitionEXT, partitions},
+    {"textureWeightedQCOM", "F4(sampler2D, F2, sampler2DArray)", {}, {expand_image_processing,
+     Spv::ImageSampleWeightedQCOM}, image_processing},
+    {"textureWeightedQCOM", "F4(sampler2D, F2, sampler1DArray)", {}, {expand_image_processing,
+     Spv::ImageSampleWeightedQCOM}, image_processing},
+    {"textureBoxFilterQCOM", "F4(sampler2D, F2, F2)", {}, Spv::ImageBoxFilterQCOM, image_processing},
+    {"textureBlockMatchSADQCOM", "F4(sampler2D, U2, sampler2D, U2, U2)", {}, {expand_image_processing,
+     Spv::ImageBlockMatchSADQCOM}, image_processing},
+    {"textureBlockMatchSSDQCOM", "F4(sampler2D, U2, sampler2D, U2, U2)", {}, {expand_image_processing,
+     Spv::ImageBlockMatchSSDQCOM}, image_processing},
+    {"textureBlockMatchWindowSADQCOM", "F4(sampler2D, U2, sampler2D, U2, U2)", {}, {expand_image_processing,
+     Spv::ImageBlockMatchWindowSADQCOM}, with(QCOM_image_processing2)},
+    {"textureBlockMatchWindowSSDQCOM", "F4(sampler2D, U2, sampler2D, U2, U2)", {}, {expand_image_processing,
+     Spv::ImageBlockMatchWindowSSDQCOM}, with(QCOM_image_processing2)},
+    {"textureBlockMatchGatherSADQCOM", "F4(sampler2D, U2, sampler2D, U2, U2)", {}, {expand_image_processing,
+     Spv::ImageBlockMatchGatherSADQCOM}, with(QCOM_image_processing2)},
+    {"textureBlockMatchGatherSSDQCOM", "F4(sampler2D, U2, sampler2D, U2, U2)", {}, {expand_image_processing,
+     Spv::ImageBlockMatchGatherSSDQCOM}, with(QCOM_image_processing2)},
 
     // Clocks and debugging.
     {"clockARB", "uint64_t()", {}, scoped(Spv::ReadClockKHR, spv::Scope::Subgroup), with(ARB_shader_clock)},

@@ -43,8 +43,8 @@ struct Meaning {
 ///                                                 c r     a vector as long as a matrix has columns or rows
 ///     *  any type, which the expander checks      cr rc cc  a matrix, by columns and then rows
 ///
-/// Before a parameter, `out` means what it does in GLSL, `ref` passes the variable itself, and `const` asks for a
-/// constant expression. `...` takes any further arguments.
+/// Before a parameter, `out` and `inout` mean what they do in GLSL, `ref` passes the variable itself, and `const` asks
+/// for a constant expression. `...` takes any further arguments.
 struct BuiltInFunction {
     std::string_view name;
     std::string_view signature;

@@ -5,6 +5,24 @@
 
 namespace sheen::glsl {
 
+namespace {
+
+/// Null after an error.
+Variable* find_located(BuiltInCall& call) {
+    const std::optional<int64_t> location = call.tree.integer_value(call.arguments.back());
+    const auto wanted = static_cast<spv::StorageClass>(call.meaning.detail);
+    for (const Global& global : call.unit.interface.globals) {
+        if (outgoing_form(global.variable->storage) == wanted && global.layout[Layout::Location] == location) {
+            return global.variable;
+        }
+    }
+    call.unit.refuse("no {} variable is declared with layout(location = {})", spelling_of(storage_for(wanted)),
+                     location.value_or(0));
+    return nullptr;
+}
+
+}  // namespace
+
 /// Derivatives exist only for 32-bit floats.
 Expr* expand_derivative(BuiltInCall& call) {
     Expr* value = call.tree.convert(call.arguments[0], Scalar::F32);
@@ -38,24 +56,52 @@ Expr* expand_emit_mesh_tasks(BuiltInCall& call) {
 }
 
 Expr* expand_located(BuiltInCall& call) {
-    const std::optional<int64_t> location = call.tree.integer_value(call.arguments.back());
-    const auto wanted = static_cast<spv::StorageClass>(call.meaning.detail);
-    for (const Global& global : call.unit.interface.globals) {
-        if (outgoing_form(global.variable->storage) == wanted && global.layout[Layout::Location] == location) {
-            call.arguments.back() = call.tree.address_of(call.unit.use(global.variable));
-            return expand_directly(call);
+    Variable* variable = find_located(call);
+    if (variable == nullptr) {
+        return call.tree.error();
+    }
+    call.arguments.back() = call.tree.address_of(call.unit.use(variable));
+    return expand_directly(call);
+}
+
+Expr* expand_numbered(BuiltInCall& call) {
+    Variable* variable = find_located(call);
+    if (variable == nullptr) {
+        return call.tree.error();
+    }
+
+    // The instruction does not name the variable, so a read that cannot be removed keeps it in the module.
+    variable->memory |= Memory::Volatile;
+    Steps steps(call.tree);
+    steps.value(call.unit.use(variable));
+    return steps.finish(call.emit(call.arguments));
+}
+
+Expr* expand_image_processing(BuiltInCall& call) {
+    const auto opcode = static_cast<spv::Op>(call.instruction().generic);
+    const bool is_weighted = opcode == spv::Op::ImageSampleWeightedQCOM;
+    const auto mark = [&](const Expr* resource, spv::Decoration kind) {
+        Variable* variable = front::root_variable(resource);
+        if (variable != nullptr && ir::find_decoration(variable->decorations, kind) == nullptr) {
+            variable->decorations.push_back({kind});
+        }
+    };
+
+    for (size_t index = is_weighted ? 2 : 0; index <= 2; index += 2) {
+        const Expr* sampled = call.arguments[index];
+        const bool is_paired = sampled->op == ir::Op::SampledImage;
+        mark(is_paired ? sampled->operands[0] : sampled,
+             is_weighted ? spv::Decoration::WeightTextureQCOM : spv::Decoration::BlockMatchTextureQCOM);
+        if (opcode == spv::Op::ImageBlockMatchWindowSADQCOM || opcode == spv::Op::ImageBlockMatchWindowSSDQCOM) {
+            mark(is_paired ? sampled->operands[1] : sampled, spv::Decoration::BlockMatchSamplerQCOM);
         }
     }
-    return call.unit.refuse("no {} variable is declared with layout(location = {})", spelling_of(storage_for(wanted)),
-                            location.value_or(0));
+    return call.emit(call.arguments);
 }
 
 Expr* expand_ray_query(BuiltInCall& call) {
     call.arguments[1] = call.tree.convert(call.arguments[1], Scalar::I32);
-    if (call.instruction().generic == spv::word(spv::Op::RayQueryGetIntersectionTriangleVertexPositionsKHR)) {
-        return expand_into_last(call);
-    }
-    return expand_directly(call);
+    return call.signature.parameters.back().passing == Passing::Out ? expand_into_last(call) : expand_directly(call);
 }
 
 Expr* expand_into_last(BuiltInCall& call) {

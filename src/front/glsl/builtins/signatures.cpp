@@ -39,8 +39,8 @@ Pattern read_pattern(std::string_view text) {
     }
     const std::string_view mode = text.substr(0, space);
     Pattern pattern{text.substr(space + 1)};
-    if (mode == "out") {
-        pattern.passing = Passing::Out;
+    if (mode == "out" || mode == "inout") {
+        pattern.passing = mode == "out" ? Passing::Out : Passing::InOut;
     } else {
         pattern.demand = mode == "ref" ? Demand::Place : Demand::Constant;
     }
@@ -220,7 +220,9 @@ void offer_built_in_functions(const Language& language, SpellingGuess& guess) {
 const Type* spelt_type(Unit& unit, std::string_view spelling) {
     const size_t bracket = spelling.find('[');
     if (bracket != std::string_view::npos) {
-        const Type* element = spelt_type(unit, spelling.substr(0, bracket));
+        // The first size is that of the outermost array.
+        const Type* element =
+            spelt_type(unit, std::string(spelling.substr(0, bracket)).append(spelling.substr(spelling.find(']') + 1)));
         const std::optional<front::Number> size = front::read_number(spelling.substr(bracket + 1));
         return size ? unit.array_of(element, static_cast<uint32_t>(size->integer)) : unit.types.unsized_array(element);
     }

@@ -34,6 +34,13 @@ constexpr Availability barycentrics = with(EXT_fragment_shader_barycentric).in(S
 constexpr Availability subgroups = with(KHR_shader_subgroup_basic);
 constexpr Availability ballots = with(KHR_shader_subgroup_ballot);
 constexpr Availability wide_ballots = with(ARB_shader_ballot);
+constexpr Availability in_nv_mesh = nv_mesh.in(Stage::Mesh);
+constexpr Availability views = with(NVX_multiview_per_view_attributes).in(vertex_processing_stages);
+constexpr Availability stereo = with(NV_stereo_view_rendering).in(vertex_processing_stages);
+constexpr Availability clusters = with(NV_cluster_acceleration_structure);
+constexpr Availability micromaps = with(NV_displacement_micromap).in(ray_stages);
+constexpr Availability spheres = with(NV_linear_swept_spheres);
+constexpr Stages last_vertex_stages = vertex_processing_stages.without(Stage::TessControl);
 constexpr Availability counters = atomic_counters.only_for(Api::Any);
 
 // clang-format off
@@ -51,7 +58,7 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_InstanceIndex", "int", In, BuiltIn::InstanceIndex, vulkan.in(Stage::Vertex)},
     {"gl_VertexID", "int", In, BuiltIn::VertexId, glsl130.only_for(Api::OpenGL).in(Stage::Vertex)},
     {"gl_InstanceID", "int", In, BuiltIn::InstanceId, since(140, 300).only_for(Api::OpenGL).in(Stage::Vertex)},
-    {"gl_InstanceID", "int", In, BuiltIn::InstanceId, in_intersections},
+    {"gl_InstanceID", "int", In, BuiltIn::InstanceId, always.in(intersection_stages)},
     {"gl_InstanceIDARB", "int", In, BuiltIn::InstanceId,
      with(ARB_draw_instanced).only_for(Api::OpenGL).in(Stage::Vertex)},
     {"gl_BaseVertex", "int", In, BuiltIn::BaseVertex, since(460).in(Stage::Vertex)},
@@ -75,16 +82,16 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_PrimitiveID", "int", In, BuiltIn::PrimitiveId, always.in(tessellation_stages | intersection_stages)},
     {"gl_PrimitiveID", "int", In, BuiltIn::PrimitiveId, geometry.or_with(EXT_mesh_shader).in(Stage::Fragment)},
     {"gl_PrimitiveID", "int", Out, BuiltIn::PrimitiveId, in_geometry},
-    {"gl_PrimitiveID", "int", PerPrimitive, BuiltIn::PrimitiveId, in_mesh},
+    {"gl_PrimitiveID", "int", PerPrimitive, BuiltIn::PrimitiveId, always.in(Stage::Mesh)},
     {"gl_Layer", "int", In, BuiltIn::Layer, fragment_layers},
     {"gl_Layer", "int", Out, BuiltIn::Layer, in_geometry},
     {"gl_Layer", "int", Out, BuiltIn::Layer, vertex_layers},
-    {"gl_Layer", "int", PerPrimitive, BuiltIn::Layer, in_mesh},
+    {"gl_Layer", "int", PerPrimitive, BuiltIn::Layer, always.in(Stage::Mesh)},
     {"gl_ViewportIndex", "int", In, BuiltIn::ViewportIndex, fragment_layers},
     {"gl_ViewportIndex", "int", Out, BuiltIn::ViewportIndex,
      since(410).or_with(ARB_viewport_array).in(Stage::Geometry)},
     {"gl_ViewportIndex", "int", Out, BuiltIn::ViewportIndex, vertex_layers},
-    {"gl_ViewportIndex", "int", PerPrimitive, BuiltIn::ViewportIndex, in_mesh},
+    {"gl_ViewportIndex", "int", PerPrimitive, BuiltIn::ViewportIndex, always.in(Stage::Mesh)},
     {"gl_CullPrimitiveEXT", "bool", PerPrimitive, BuiltIn::CullPrimitiveEXT, in_mesh},
     {"gl_PrimitiveShadingRateEXT", "int", Out, BuiltIn::PrimitiveShadingRateKHR,
      shading_rates.in({Stage::Vertex, Stage::Geometry})},
@@ -158,6 +165,74 @@ constexpr BuiltInVariable variable_rows[] = {
      with(EXT_ray_tracing_position_fetch).in(hit_stages)},
     {"gl_ObjectToWorld3x4EXT", "mat4x3", Transposed, BuiltIn::ObjectToWorldKHR, in_intersections},
     {"gl_WorldToObject3x4EXT", "mat4x3", Transposed, BuiltIn::WorldToObjectKHR, in_intersections},
+
+    // The first ray-tracing extension, and later ones from the same vendor.
+    {"gl_LaunchIDNV", "uvec3", In, BuiltIn::LaunchIdKHR, nv_ray_tracing.in(ray_stages)},
+    {"gl_LaunchSizeNV", "uvec3", In, BuiltIn::LaunchSizeKHR, nv_ray_tracing.in(ray_stages)},
+    {"gl_InstanceCustomIndexNV", "int", In, BuiltIn::InstanceCustomIndexKHR, nv_ray_tracing.in(intersection_stages)},
+    {"gl_WorldRayOriginNV", "vec3", In, BuiltIn::WorldRayOriginKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_WorldRayDirectionNV", "vec3", In, BuiltIn::WorldRayDirectionKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_ObjectRayOriginNV", "vec3", In, BuiltIn::ObjectRayOriginKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_ObjectRayDirectionNV", "vec3", In, BuiltIn::ObjectRayDirectionKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_RayTminNV", "float", In, BuiltIn::RayTminKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_RayTmaxNV", "float", In, BuiltIn::RayTmaxKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_IncomingRayFlagsNV", "uint", In, BuiltIn::IncomingRayFlagsKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_HitKindNV", "uint", In, BuiltIn::HitKindKHR, nv_ray_tracing.in(hit_stages)},
+    {"gl_ObjectToWorldNV", "mat4x3", In, BuiltIn::ObjectToWorldKHR, nv_ray_tracing.in(intersection_stages)},
+    {"gl_WorldToObjectNV", "mat4x3", In, BuiltIn::WorldToObjectKHR, nv_ray_tracing.in(intersection_stages)},
+    {"gl_HitTNV", "float", In, BuiltIn::HitTNV, nv_ray_tracing.in(hit_stages)},
+    {"gl_CurrentRayTimeNV", "float", In, BuiltIn::CurrentRayTimeNV,
+     with(NV_ray_tracing_motion_blur).in(on_a_ray.stages)},
+    {"gl_ClusterIDNV", "int", In, BuiltIn::ClusterIDNV, clusters.in(hit_stages)},
+    {"gl_HitMicroTriangleVertexPositionsNV", "vec3[3]", In, BuiltIn::HitMicroTriangleVertexPositionsNV, micromaps},
+    {"gl_HitMicroTriangleVertexBarycentricsNV", "vec2[3]", In, BuiltIn::HitMicroTriangleVertexBarycentricsNV,
+     micromaps},
+    {"gl_HitKindFrontFacingMicroTriangleNV", "uint", In, BuiltIn::HitKindFrontFacingMicroTriangleNV, micromaps},
+    {"gl_HitKindBackFacingMicroTriangleNV", "uint", In, BuiltIn::HitKindBackFacingMicroTriangleNV, micromaps},
+    {"gl_HitIsSphereNV", "bool", In, BuiltIn::HitIsSphereNV, spheres.in(hit_stages)},
+    {"gl_HitIsLSSNV", "bool", In, BuiltIn::HitIsLSSNV, spheres.in(hit_stages)},
+    {"gl_HitSpherePositionNV", "vec3", In, BuiltIn::HitSpherePositionNV, spheres.in(hit_stages)},
+    {"gl_HitSphereRadiusNV", "float", In, BuiltIn::HitSphereRadiusNV, spheres.in(hit_stages)},
+    {"gl_HitLSSPositionsNV", "vec3[2]", In, BuiltIn::HitLSSPositionsNV, spheres.in(hit_stages)},
+    {"gl_HitLSSRadiiNV", "float[2]", In, BuiltIn::HitLSSRadiiNV, spheres.in(hit_stages)},
+
+    // The first mesh extension, and several views.
+    {"gl_TaskCountNV", "uint", Out, BuiltIn::TaskCountNV, nv_mesh.in(Stage::Task)},
+    {"gl_PrimitiveCountNV", "uint", Out, BuiltIn::PrimitiveCountNV, in_nv_mesh},
+    {"gl_PrimitiveIndicesNV", "uint[]", Out, BuiltIn::PrimitiveIndicesNV, in_nv_mesh},
+    {"gl_MeshViewCountNV", "uint", In, BuiltIn::MeshViewCountNV, nv_mesh.in({Stage::Task, Stage::Mesh})},
+    {"gl_MeshViewIndicesNV", "uint[4]", In, BuiltIn::MeshViewIndicesNV, nv_mesh.in({Stage::Task, Stage::Mesh})},
+    {"gl_PositionPerViewNV", "vec4[4]", PerVertex, BuiltIn::PositionPerViewNV, in_nv_mesh},
+    {"gl_PositionPerViewNV", "vec4[]", PerVertex, BuiltIn::PositionPerViewNV, views},
+    {"gl_ClipDistancePerViewNV", "float[4][4]", PerVertex, BuiltIn::ClipDistancePerViewNV, in_nv_mesh},
+    {"gl_CullDistancePerViewNV", "float[4][4]", PerVertex, BuiltIn::CullDistancePerViewNV, in_nv_mesh},
+    {"gl_LayerPerViewNV", "int[4]", PerPrimitive, BuiltIn::LayerPerViewNV, in_nv_mesh},
+    {"gl_ViewportMaskPerViewNV", "int[4][1]", PerPrimitive, BuiltIn::ViewportMaskPerViewNV, in_nv_mesh},
+    {"gl_ViewportMaskPerViewNV", "int[]", Out, BuiltIn::ViewportMaskPerViewNV, views.in(last_vertex_stages)},
+    {"gl_ViewportMaskPerViewNV", "int[]", PerVertex, BuiltIn::ViewportMaskPerViewNV, views.in(Stage::TessControl)},
+    {"gl_ViewportMask", "int[1]", PerPrimitive, BuiltIn::ViewportMaskNV, in_nv_mesh},
+    {"gl_ViewportMask", "int[]", Out, BuiltIn::ViewportMaskNV, with(NV_viewport_array2).in(last_vertex_stages)},
+    {"gl_ViewportMask", "int[]", PerVertex, BuiltIn::ViewportMaskNV, with(NV_viewport_array2).in(Stage::TessControl)},
+    {"gl_SecondaryPositionNV", "vec4", PerVertex, BuiltIn::SecondaryPositionNV, stereo},
+    {"gl_SecondaryViewportMaskNV", "int[]", Out, BuiltIn::SecondaryViewportMaskNV, stereo.in(last_vertex_stages)},
+    {"gl_SecondaryViewportMaskNV", "int[]", PerVertex, BuiltIn::SecondaryViewportMaskNV, stereo.in(Stage::TessControl)},
+    {"gl_ViewID_OVR", "uint", In, BuiltIn::ViewIndex, with(OVR_multiview)},
+
+    // The hardware itself.
+    {"gl_WarpsPerSMNV", "uint", In, BuiltIn::WarpsPerSMNV, with(NV_shader_sm_builtins)},
+    {"gl_SMCountNV", "uint", In, BuiltIn::SMCountNV, with(NV_shader_sm_builtins)},
+    {"gl_WarpIDNV", "uint", In, BuiltIn::WarpIDNV, with(NV_shader_sm_builtins)},
+    {"gl_SMIDNV", "uint", In, BuiltIn::SMIDNV, with(NV_shader_sm_builtins)},
+    {"gl_CoreIDARM", "uint", In, BuiltIn::CoreIDARM, with(ARM_shader_core_builtins)},
+    {"gl_CoreCountARM", "uint", In, BuiltIn::CoreCountARM, with(ARM_shader_core_builtins)},
+    {"gl_CoreMaxIDARM", "uint", In, BuiltIn::CoreMaxIDARM, with(ARM_shader_core_builtins)},
+    {"gl_WarpIDARM", "uint", In, BuiltIn::WarpIDARM, with(ARM_shader_core_builtins)},
+    {"gl_WarpMaxIDARM", "uint", In, BuiltIn::WarpMaxIDARM, with(ARM_shader_core_builtins)},
+    {"gl_TileOffsetQCOM", "uvec2", In, BuiltIn::TileOffsetQCOM, with(QCOM_tile_shading)},
+    {"gl_TileDimensionQCOM", "uvec3", In, BuiltIn::TileDimensionQCOM, with(QCOM_tile_shading)},
+    {"gl_TileApronSizeQCOM", "uvec2", In, BuiltIn::TileApronSizeQCOM, with(QCOM_tile_shading)},
+    {"gl_FragFullyCoveredNV", "bool", In, BuiltIn::FullyCoveredEXT,
+     with(NV_conservative_raster_underestimation).in(Stage::Fragment)},
 };
 
 constexpr BuiltInConstant constant_rows[] = {
@@ -296,6 +371,32 @@ constexpr BuiltInConstant constant_rows[] = {
     {"gl_MatrixOperandsSaturatingAccumulation", "int", {0x10}, cooperative_matrices},
     {"gl_CooperativeMatrixLayoutRowMajor", "int", {0}, cooperative_matrices},
     {"gl_CooperativeMatrixLayoutColumnMajor", "int", {1}, cooperative_matrices},
+    {"gl_CooperativeMatrixClampModeUndefinedNV", "int", {0}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixClampModeConstantNV", "int", {1}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixClampModeClampToEdgeNV", "int", {2}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixClampModeRepeatNV", "int", {3}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixClampModeMirrorRepeatNV", "int", {4}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixReduceRowNV", "int", {1}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixReduceColumnNV", "int", {2}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixReduceRowAndColumnNV", "int", {3}, with(NV_cooperative_matrix2)},
+    {"gl_CooperativeMatrixReduce2x2NV", "int", {4}, with(NV_cooperative_matrix2)},
+
+    // Vendors.
+    {"gl_TensorOperandsNonTemporalARM", "uint", {1}, with(ARM_tensors)},
+    {"gl_TensorOperandsOutOfBoundsValueARM", "uint", {2}, with(ARM_tensors)},
+    {"gl_RayFlagsNoneNV", "uint", {0}, nv_ray_tracing},
+    {"gl_RayFlagsOpaqueNV", "uint", {1}, nv_ray_tracing},
+    {"gl_RayFlagsNoOpaqueNV", "uint", {2}, nv_ray_tracing},
+    {"gl_RayFlagsTerminateOnFirstHitNV", "uint", {4}, nv_ray_tracing},
+    {"gl_RayFlagsSkipClosestHitShaderNV", "uint", {8}, nv_ray_tracing},
+    {"gl_RayFlagsCullBackFacingTrianglesNV", "uint", {16}, nv_ray_tracing},
+    {"gl_RayFlagsCullFrontFacingTrianglesNV", "uint", {32}, nv_ray_tracing},
+    {"gl_RayFlagsCullOpaqueNV", "uint", {64}, nv_ray_tracing},
+    {"gl_RayFlagsCullNoOpaqueNV", "uint", {128}, nv_ray_tracing},
+    {"gl_RayFlagsSkipBuiltinPrimitivesNV", "uint", {256}, spheres},
+    {"gl_RayFlagsForceOpacityMicromap2StateEXT", "uint", {1024}, with(EXT_opacity_micromap)},
+    {"gl_ClusterIDNoneNV", "int", {-1}, clusters},
+    {"gl_MaxMeshViewCountNV", "int", {max_mesh_views}, nv_mesh},
 };
 // clang-format on
 

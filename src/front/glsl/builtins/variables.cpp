@@ -13,15 +13,18 @@ using spv::StorageClass;
 using Role = BuiltInVariable::Role;
 
 constexpr BuiltInBlock blocks[] = {
-    {"gl_PerVertex",
-     "",
-     StorageClass::Output,
-     Role::PerVertex,
-     {Stage::Vertex, Stage::TessEvaluation, Stage::Geometry}},
-    {"gl_PerVertex", "gl_in", StorageClass::Input, Role::PerVertex, feature::tessellation_stages | Stage::Geometry},
-    {"gl_PerVertex", "gl_out", StorageClass::Output, Role::PerVertex, Stage::TessControl},
-    {"gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", StorageClass::Output, Role::PerVertex, Stage::Mesh},
-    {"gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", StorageClass::Output, Role::PerPrimitive, Stage::Mesh},
+    {"gl_PerVertex", "", StorageClass::Output, Role::PerVertex,
+     feature::always.in({Stage::Vertex, Stage::TessEvaluation, Stage::Geometry})},
+    {"gl_PerVertex", "gl_in", StorageClass::Input, Role::PerVertex,
+     feature::always.in(feature::tessellation_stages | Stage::Geometry)},
+    {"gl_PerVertex", "gl_out", StorageClass::Output, Role::PerVertex, feature::always.in(Stage::TessControl)},
+    {"gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", StorageClass::Output, Role::PerVertex, feature::mesh.in(Stage::Mesh)},
+    {"gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", StorageClass::Output, Role::PerPrimitive,
+     feature::mesh.in(Stage::Mesh)},
+    {"gl_MeshPerVertexNV", "gl_MeshVerticesNV", StorageClass::Output, Role::PerVertex,
+     feature::nv_mesh.in(Stage::Mesh)},
+    {"gl_MeshPerPrimitiveNV", "gl_MeshPrimitivesNV", StorageClass::Output, Role::PerPrimitive,
+     feature::nv_mesh.in(Stage::Mesh)},
 };
 
 const BuiltInVariable* available_row(const Language& language, std::string_view name) {
@@ -92,8 +95,11 @@ Variable* variable_for(Unit& unit, const BuiltInVariable& row) {
     if (is_volatile(unit, row.built_in)) {
         variable->memory = Memory::Volatile;
     }
-    if (unit.language.stage() == Stage::Mesh && storage == StorageClass::Output) {
-        size_by_stage(unit, variable, StageSize::Primitives);
+    if (unit.language.stage() == Stage::Mesh && storage == StorageClass::Output &&
+        variable->type->is(TypeKind::Array)) {
+        size_by_stage(
+            unit, variable,
+            row.built_in == BuiltIn::PrimitiveIndicesNV ? StageSize::PrimitiveIndices : StageSize::Primitives);
     }
     return variable;
 }
@@ -102,6 +108,9 @@ Field field_for(Unit& unit, const BuiltInVariable& row) {
     Field field{.name = unit.context.symbols.intern(row.name), .type = spelt_type(unit, row.type)};
     field.precision = precision_for(field.type);
     field.decorations.push_back(unit.module.decoration(spv::Decoration::BuiltIn, {spv::word(row.built_in)}));
+    if (unit.language.stage() == Stage::Mesh && row.name.ends_with("PerViewNV")) {
+        field.decorations.push_back({spv::Decoration::PerViewNV});
+    }
     if (row.role == Role::PerPrimitive) {
         field.decorations.push_back({spv::Decoration::PerPrimitiveEXT});
     }
@@ -145,7 +154,7 @@ void check_limit(Unit& unit, uint64_t amount, std::string_view limit, SourceLoc 
 
 const BuiltInBlock* built_in_block(const Language& language, std::string_view name, StorageClass storage) {
     for (const BuiltInBlock& block : blocks) {
-        if (block.name == name && block.storage == storage && language.is_in(block.stages)) {
+        if (block.name == name && block.storage == storage && language.has(block.availability)) {
             return &block;
         }
     }
@@ -194,7 +203,7 @@ Entity* declare_built_in_variable(Unit& unit, Symbol name) {
     for (const BuiltInBlock& block : blocks) {
         const bool has_name =
             block.instance.empty() ? row != nullptr && row->role == block.members : block.instance == text;
-        if (has_name && unit.language.is_in(block.stages) && !unit.interface.has_declared(block)) {
+        if (has_name && unit.language.has(block.availability) && !unit.interface.has_declared(block)) {
             declare_default_block(unit, block);
             return unit.scopes.find(name);
         }

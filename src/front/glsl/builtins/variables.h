@@ -11,6 +11,7 @@ namespace sheen::glsl {
 
 inline constexpr int32_t max_patch_vertices = 32;
 inline constexpr int32_t max_draw_buffers = 8;
+inline constexpr int32_t max_mesh_views = 4;
 
 struct BuiltInVariable {
     enum class Role : uint8_t {
@@ -42,7 +43,7 @@ struct BuiltInBlock {
     std::string_view instance;  ///< Empty if the members are in the global scope.
     spv::StorageClass storage;
     BuiltInVariable::Role members;
-    Stages stages;
+    Availability availability;
 };
 
 /// All rows of one name, whether they are available or not.

@@ -72,7 +72,7 @@ bool note_index_of_unsized(Unit& unit, Expr* base, std::optional<int64_t> index)
         length = std::max(length, static_cast<uint32_t>(*index) + 1);
         return true;
     }
-    if (variable != nullptr && unit.interface.is_sized_by_stage(variable)) {
+    if (length == Interface::run_time_length || (variable != nullptr && unit.interface.is_sized_by_stage(variable))) {
         return true;
     }
     if (variable != nullptr && is_resource(*variable)) {
@@ -180,7 +180,7 @@ Expr* subscript(Unit& unit, Expr* base, Expr* index) {
     if (type->is(TypeKind::Reference)) {
         return binary_operator(unit, TokenKind::Plus, base, index);
     }
-    if (type->element == nullptr) {
+    if (type->element == nullptr || type->is(TypeKind::Handle)) {
         return unit.refuse("'{}' cannot be indexed", name_of(type));
     }
 

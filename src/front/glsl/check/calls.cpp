@@ -58,7 +58,8 @@ Expr* pass(Unit& unit, const Parameter& parameter, Expr* argument, const Signatu
         argument->is(ExprKind::FunctionName)) {
         return argument;
     }
-    if (is_opaque && signature.function != nullptr && !storage_of(argument)) {
+    if (is_opaque && signature.function != nullptr && signature.function->intrinsic == nullptr &&
+        !storage_of(argument)) {
         return unit.refuse("a '{}' can be passed to a function only as a variable or a part of one",
                            name_of(argument->type));
     }
@@ -89,6 +90,31 @@ void check_image_argument(Unit& unit, const Variable& parameter, const Expr* arg
     }
 }
 
+void note_call(Unit& unit, Function* callee) {
+    (unit.function != nullptr ? unit.function->calls : unit.interface.called_by_initialisers)
+        .push_back({callee, unit.tree.loc});
+}
+
+Expr* call_intrinsic(Unit& unit, const Function& callee, Exprs arguments) {
+    front::TreeBuilder& tree = unit.tree;
+    const auto [set, id] = *callee.intrinsic;
+    ExprList operands;
+    if (!set.empty()) {
+        operands = {tree.constant(unit.types.string(), unit.module.string(set)), tree.literal(id)};
+    }
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        const auto flags = callee.parameters[index]->flags;
+        Expr* argument = flags.has(VariableFlag::Literal) ? tree.as_literal(arguments[index]) : arguments[index];
+        if (argument == nullptr) {
+            return unit.refuse("argument {} of '{}' must be a constant scalar of at most 32 bits", index + 1,
+                               callee.name);
+        }
+        operands.push_back(flags.has(VariableFlag::ByReference) ? tree.address_of(argument) : argument);
+    }
+    return tree.operation(set.empty() ? front::Instruction(static_cast<spv::Op>(id)) : ir::Op::Extended, callee.result,
+                          operands);
+}
+
 Expr* call_chosen(Unit& unit, const Signature& signature, Exprs arguments) {
     ExprList passed;
     for (size_t index = 0; index < arguments.size(); ++index) {
@@ -105,8 +131,10 @@ Expr* call_chosen(Unit& unit, const Signature& signature, Exprs arguments) {
     for (size_t index = 0; index < passed.size(); ++index) {
         check_image_argument(unit, *callee->parameters[index], passed[index]);
     }
-    (unit.function != nullptr ? unit.function->calls : unit.interface.called_by_initialisers)
-        .push_back({callee, unit.tree.loc});
+    if (callee->intrinsic != nullptr) {
+        return call_intrinsic(unit, *callee, passed);
+    }
+    note_call(unit, callee);
     return unit.tree.call(callee, passed);
 }
 
@@ -222,6 +250,12 @@ Expr* named_value(Unit& unit, Name name) {
         return unit.use(entity->variable);
     case Entity::Kind::BlockMember:
         return unit.tree.member(unit.use(entity->variable), entity->field);
+    case Entity::Kind::Function:
+        if (unit.language.has(Extension::NV_cooperative_matrix2) && !is_function(entity->hidden)) {
+            note_call(unit, entity->function);
+            return unit.tree.function_name(entity->function);
+        }
+        [[fallthrough]];
     default:
         return unit.refuse("'{}' is a {}, not a value", unit.text(name.symbol),
                            is_function(entity) ? "function" : "type");

@@ -197,6 +197,14 @@ Expr* convert_explicitly(Unit& unit, const Type* type, Expr* argument) {
         std::ranges::equal(type->operands.subspan(1), from->operands.subspan(1))) {
         return tree.convert(argument, type);
     }
+    if (type->is_cooperative_matrix() && from->is_cooperative_matrix() &&
+        unit.language.has(Extension::NV_cooperative_matrix2)) {
+        // Only the use may differ, which a conversion of the elements can change as well.
+        unit.module.stated_capabilities.push_back(spv::Capability::CooperativeMatrixConversionsNV);
+        const bool keeps_elements = type->scalar == from->scalar;
+        return keeps_elements ? tree.operation(spv::Op::CooperativeMatrixConvertNV, type, {argument})
+                              : tree.convert(argument, type);
+    }
     return nullptr;
 }
 

@@ -42,7 +42,9 @@ bool is_better(const Signature& first, const Signature& second, Exprs arguments)
 Signature signature_of(Function* function) {
     Signature signature{.result = function->result, .function = function};
     for (const Variable* parameter : function->parameters) {
-        signature.parameters.push_back({parameter->type, parameter->passing});
+        const bool is_place = parameter->flags.has(VariableFlag::ByReference);
+        signature.parameters.push_back(
+            {parameter->type, parameter->passing, is_place ? Parameter::Demand::Place : Parameter::Demand::None});
     }
     return signature;
 }

@@ -126,8 +126,11 @@ void assign_bindings(Unit& unit, std::span<const Function* const> reached) {
             variable.decorations.push_back(
                 unit.module.decoration(spv::Decoration::Offset, {*global.layout[Layout::Offset]}));
         }
-        if (!is_resource(variable)) {
+        if (!is_resource(variable) || global.layout.has(Layout::DescriptorHeap)) {
             continue;
+        }
+        if (global.layout.has(Layout::TileAttachment)) {
+            variable.storage = StorageClass::TileAttachmentQCOM;
         }
         if (!global.layout.has(Layout::Binding)) {
             unit.error(variable.loc, "'{}' needs layout(binding = N), or the flag -fauto-bind-uniforms",

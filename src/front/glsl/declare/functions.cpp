@@ -18,7 +18,7 @@ void check_header(Unit& unit, const Qualifiers& qualifiers, const Type* result, 
     check_qualifiers(unit, qualifiers,
                      {{Qualifier::Precise, Qualifier::NonUniform}, {}, result->is(TypeKind::Reference)}, "a function");
 
-    if (result->holds.has({Holds::Opaque, Holds::UnsizedArray})) {
+    if (result->holds.has({Holds::Opaque, Holds::UnsizedArray}) && qualifiers.intrinsic == nullptr) {
         unit.error(name.loc, "a function cannot return '{}'", name_of(result));
     } else if (result->holds.has(Holds::Array)) {
         unit.require(feature::glsl120, name.loc, "returning an array");
@@ -47,9 +47,14 @@ bool are_qualified_alike(const Variable* first, const Variable* second) {
 
 Variable* make_parameter(Unit& unit, const Qualifiers& qualifiers, const Type* type, Name name) {
     const Type* element = type->without_arrays();
-    const bool takes_memory = element->is(TypeKind::Image) || element->is(TypeKind::Reference);
-    check_qualifiers(unit, qualifiers,
-                     {{Qualifier::Const, Qualifier::Precise, Qualifier::NonUniform}, {}, takes_memory}, "a parameter");
+    const bool takes_memory =
+        element->is(TypeKind::Image) || element->opcode == spv::Op::TypeTensorARM || element->is(TypeKind::Reference);
+    check_qualifiers(
+        unit, qualifiers,
+        {{Qualifier::Const, Qualifier::Precise, Qualifier::NonUniform, Qualifier::ByReference, Qualifier::Literal},
+         {},
+         takes_memory},
+        "a parameter");
 
     Passing passing = Passing::In;
     if (qualifiers.storage == Storage::Out || qualifiers.storage == Storage::InOut) {
@@ -77,6 +82,10 @@ Function* declare_function(Unit& unit, const Qualifiers& qualifiers, const Type*
     const std::string_view text = unit.text(name.symbol);
     check_header(unit, qualifiers, result, name, !parameters.empty());
     const Precision precision = unit.precision_of(result, qualifiers.precision, name.loc);
+
+    if (qualifiers.intrinsic != nullptr && is_definition) {
+        unit.error(name.loc, "a function that stands for a SPIR-V instruction has no body");
+    }
 
     const Entity* entity = unit.scopes.find(name.symbol);
     if (entity != nullptr && entity->kind != Entity::Kind::Function &&
@@ -118,6 +127,7 @@ Function* declare_function(Unit& unit, const Qualifiers& qualifiers, const Type*
         .is_precise = qualifiers.has(Qualifier::Precise),
         .number = static_cast<uint32_t>(unit.program.functions.size()),
         .parameters = {parameters.begin(), parameters.end()},
+        .intrinsic = qualifiers.intrinsic,
     });
     unit.scopes.declare(name.symbol, {.kind = Entity::Kind::Function, .loc = name.loc, .function = function});
     return function;

@@ -23,6 +23,7 @@ constexpr std::pair<Storage, StorageClass> storage_classes[] = {
     {Storage::IncomingRayPayload, StorageClass::IncomingRayPayloadKHR},
     {Storage::HitAttribute, StorageClass::HitAttributeKHR},
     {Storage::HitObjectAttribute, StorageClass::HitObjectAttributeEXT},
+    {Storage::NvHitObjectAttribute, StorageClass::HitObjectAttributeNV},
     {Storage::CallableData, StorageClass::CallableDataKHR},
     {Storage::IncomingCallableData, StorageClass::IncomingCallableDataKHR},
 };
@@ -41,6 +42,35 @@ void check_built_in_size(Unit& unit, std::string_view name, const Type* type, So
         if (name == array) {
             check_limit(unit, type->count, limit, loc);
         }
+    }
+}
+
+spv::ExecutionModel execution_model(const Language& language) {
+    if (language.has(feature::nv_mesh.in({Stage::Task, Stage::Mesh}))) {
+        return language.stage() == Stage::Task ? spv::ExecutionModel::TaskNV : spv::ExecutionModel::MeshNV;
+    }
+    return info(language.stage()).model;
+}
+
+/// Where SPIR-V has one instruction or enumerant for a vendor's extension and for its successor, only the source can
+/// tell which is meant.
+void state_requirements(Unit& unit) {
+    const Language& language = unit.language;
+    ir::Module& module = unit.module;
+    if (language.has(feature::nv_ray_tracing.in(feature::ray_stages))) {
+        module.stated_capabilities.push_back(spv::Capability::RayTracingNV);
+    }
+    if (language.has(feature::nv_mesh)) {
+        module.stated_capabilities.push_back(spv::Capability::MeshShadingNV);
+    }
+    if (language.has(Extension::NV_compute_shader_derivatives) && unit.interface.inputs.has(Layout::DerivativeGroup)) {
+        module.stated_extensions.emplace_back("SPV_NV_compute_shader_derivatives");
+    }
+    if (language.has(feature::with(Extension::NV_fragment_shader_barycentric).in(Stage::Fragment))) {
+        module.stated_extensions.emplace_back("SPV_NV_fragment_shader_barycentric");
+    }
+    if (unit.interface.inputs.has(Layout::PrimitiveCulling)) {
+        module.stated_capabilities.push_back(spv::Capability::RayTraversalPrimitiveCullingKHR);
     }
 }
 
@@ -144,10 +174,11 @@ void settle_interface(Unit& unit, Function& main) {
     entry.globals_used.insert(entry.globals_used.end(), interface.used_by_initialisers.begin(),
                               interface.used_by_initialisers.end());
     unit.program.entry = &entry;
-    unit.program.entry_point = {.model = info(unit.language.stage()).model,
+    unit.program.entry_point = {.model = execution_model(unit.language),
                                 .name = unit.module.arena.copy_text(unit.options.entry_point_name)};
 
     add_execution_modes(unit);
+    state_requirements(unit);
     size_remaining_arrays(unit);
     if (unit.language.all_outputs_are_invariant()) {
         make_outputs_invariant(unit);

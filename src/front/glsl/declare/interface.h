@@ -22,7 +22,15 @@ struct Global {
 };
 
 /// What gives the size of an input or output that has an element for each vertex or primitive.
-enum class StageSize : uint8_t { InputPrimitive, InputPatch, OutputPatch, Vertices, Primitives, Triangle };
+enum class StageSize : uint8_t {
+    InputPrimitive,
+    InputPatch,
+    OutputPatch,
+    Vertices,
+    Primitives,
+    PrimitiveIndices,
+    Triangle
+};
 
 struct Interface {
     /// The `indexed_length` of an array of resources that keeps its size open.
@@ -50,7 +58,7 @@ struct Interface {
     std::vector<const BuiltInBlock*> built_in_blocks;
     std::vector<SizedByStage> sized_by_stage;
     std::vector<front::Variable*> unsized;  ///< Those that may be or hold an array which still needs a size.
-    std::vector<spv::ExecutionMode> modes;  ///< Those that no layout qualifier asks for.
+    std::vector<ir::ExecutionMode> modes;   ///< Those that no layout qualifier asks for.
     std::vector<uint32_t> constant_ids;
     std::array<ir::ValueId, 3> workgroup_size{};
     bool uses_feedback = false;

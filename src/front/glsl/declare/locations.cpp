@@ -79,6 +79,9 @@ void add_spans(const Type* type, Span span, uint32_t component, QualifierSet fla
 SmallVector<Span, 2> spans_of(const Unit& unit, const Global& global) {
     const Type* type = type_per_vertex(unit, *global.variable);
     const uint32_t first = global.layout[Layout::Location].value_or(0);
+    if (global.flags.has(Qualifier::PerView) && type->is(TypeKind::Array)) {
+        type = type->element;
+    }
     if (!is_varying(*global.variable) || !has_location(global)) {
         return {{first, is_varying(*global.variable) ? location_count(type) : uniform_location_count(type)}};
     }
@@ -93,8 +96,10 @@ SmallVector<Span, 2> spans_of(const Unit& unit, const Global& global) {
             return unit.module.decoration_word(field.decorations, kind).value_or(0);
         };
         const bool is_flat = ir::find_decoration(field.decorations, Decoration::Flat) != nullptr;
-        add_spans(field.type, {word(Decoration::Location)}, word(Decoration::Component),
-                  is_flat ? global.flags | Qualifier::Flat : global.flags, spans);
+        const bool is_per_view =
+            ir::find_decoration(field.decorations, Decoration::PerViewNV) != nullptr && field.type->is(TypeKind::Array);
+        add_spans(is_per_view ? field.type->element : field.type, {word(Decoration::Location)},
+                  word(Decoration::Component), is_flat ? global.flags | Qualifier::Flat : global.flags, spans);
     }
     return spans;
 }
@@ -161,7 +166,7 @@ private:
         if (variable.storage == StorageClass::UniformConstant) {
             return !unit_.language.targets_vulkan();
         }
-        return is_varying(variable) &&
+        return is_varying(variable) && !global.flags.has(Qualifier::PerTask) &&
                (!variable.flags.has(VariableFlag::BuiltIn) || global.layout.has(Layout::Location));
     }
 

@@ -15,6 +15,8 @@ constexpr std::pair<Qualifier, Decoration> qualifier_decorations[] = {
     {Qualifier::Sample, Decoration::Sample},
     {Qualifier::Patch, Decoration::Patch},
     {Qualifier::PerPrimitive, Decoration::PerPrimitiveEXT},
+    {Qualifier::PerView, Decoration::PerViewNV},
+    {Qualifier::PerTask, Decoration::PerTaskNV},
     {Qualifier::Invariant, Decoration::Invariant},
 };
 
@@ -22,6 +24,11 @@ constexpr std::pair<Layout, Decoration> layout_decorations[] = {
     {Layout::Component, Decoration::Component},
     {Layout::Index, Decoration::Index},
     {Layout::Stream, Decoration::Stream},
+    {Layout::Bank, Decoration::BankNV},
+    {Layout::MemberOffset, Decoration::MemberOffsetNV},
+    {Layout::ViewportRelative, Decoration::ViewportRelativeNV},
+    {Layout::SecondaryViewOffset, Decoration::SecondaryViewportRelativeNV},
+    {Layout::OverrideCoverage, Decoration::OverrideCoverageNV},
 };
 
 /// Empty if the type is fine.
@@ -99,7 +106,13 @@ Allowed allowed_on_varying(const Language& language, Storage direction) {
         allowed.flags |=
             is_input ? QualifierSet{Qualifier::PerPrimitive, Qualifier::PerVertex} : Qualifier::PerPrimitive;
     }
-    if (!is_input) {
+    if (stage == Stage::Mesh && !is_input) {
+        allowed.flags |= Qualifier::PerView;
+    }
+    if (stage == (is_input ? Stage::Mesh : Stage::Task)) {
+        allowed.flags |= Qualifier::PerTask;
+        allowed.layouts = {Layout::Packing, Layout::Order, Layout::Offset, Layout::Align};
+    } else if (!is_input) {
         allowed.layouts |= stage == Stage::Fragment
                                ? Layout::Index
                                : LayoutSet{Layout::XfbBuffer, Layout::XfbOffset, Layout::XfbStride, Layout::Stream};
@@ -141,7 +154,9 @@ void add_varying_decorations(Unit& unit, const Qualifiers& qualifiers, std::vect
     }
     for (const auto& [id, decoration] : layout_decorations) {
         if (const std::optional<uint32_t> value = qualifiers.layout[id]) {
-            decorations.push_back(unit.module.decoration(decoration, {*value}));
+            decorations.push_back(spv::find(decoration)->operands().empty()
+                                      ? ir::Decoration{decoration}
+                                      : unit.module.decoration(decoration, {*value}));
         }
     }
 }

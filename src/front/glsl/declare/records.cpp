@@ -5,10 +5,12 @@
 #include <numeric>
 
 #include "front/glsl/builtins/variables.h"
+#include "front/glsl/check/constructors.h"
 #include "front/glsl/declare/locations.h"
 #include "front/glsl/declare/qualifier_checks.h"
 #include "front/glsl/declare/stage_layout.h"
 #include "front/glsl/declare/variables.h"
+#include "front/glsl/link/matching.h"
 
 namespace sheen::glsl {
 namespace {
@@ -22,6 +24,9 @@ constexpr uint32_t default_reference_alignment = 16;
 
 Field make_field(Unit& unit, const MemberDeclaration& member) {
     Field field{.name = member.name.symbol, .type = member.type, .loc = member.name.loc};
+    if (member.qualifiers.has(Qualifier::PerView) && field.type->is_unsized_array()) {
+        field.type = unit.array_of(field.type->element, max_mesh_views);
+    }
     unit.check_name_is_free_to_use(member.name);
     if (member.type->without_arrays()->is(TypeKind::Void) || member.type->depth >= front::Types::max_depth) {
         unit.error(field.loc, "a member cannot be 'void', or nest arrays and structs more than {} deep",
@@ -30,6 +35,7 @@ Field make_field(Unit& unit, const MemberDeclaration& member) {
     }
     field.precision = unit.precision_of(field.type, member.qualifiers.precision, field.loc);
     field.is_precise = member.qualifiers.has(Qualifier::Precise);
+    field.decorations.assign(member.qualifiers.decorations.begin(), member.qualifiers.decorations.end());
     return field;
 }
 
@@ -78,7 +84,9 @@ public:
         }
         complete_record(unit_, type_);
 
-        if (is_varying()) {
+        if (qualifiers_.has(Qualifier::PerTask)) {
+            qualify_task_memory();
+        } else if (is_varying()) {
             qualify_varyings();
         } else if (is(Storage::Uniform) || is(Storage::Buffer) || is(Storage::Shared)) {
             qualify_memory();
@@ -175,12 +183,26 @@ private:
         return qualifiers;
     }
 
+    /// What a task shader hands to its mesh shaders has offsets, like a buffer.
+    void qualify_task_memory() {
+        const Allowed allowed = allowed_on_varying(unit_.language, qualifiers_.storage);
+        check_qualifiers(unit_, qualifiers_, allowed, "this block");
+        record_.packing = qualifiers_.layout.get_or(Layout::Packing, Packing::Std430);
+        for (size_t index = 0; index < members_.size(); ++index) {
+            check_qualifiers(unit_, members_[index].qualifiers, allowed, "a member of this block");
+            record_.fields[index].offset = members_[index].qualifiers.layout[Layout::Offset];
+            record_.fields[index].decorations.push_back({spv::Decoration::PerTaskNV});
+        }
+        check_offsets();
+    }
+
     void qualify_memory() {
         LayoutQualifiers& layout = qualifiers_.layout;
         const bool takes_memory_qualifiers = !is(Storage::Uniform) || unit_.language.is_vulkan();
         const bool is_bound = !is(Storage::Shared) && !layout.has({Layout::PushConstant, Layout::ShaderRecord});
         LayoutSet allowed = {Layout::Packing, Layout::Order, Layout::Align};
-        allowed |= is_bound ? LayoutSet{Layout::Set, Layout::Binding} : LayoutSet();
+        allowed |= is_bound ? LayoutSet{Layout::Set, Layout::Binding, Layout::DescriptorHeap}
+                            : LayoutSet{Layout::Bank, Layout::MemberOffset};
         allowed |= is(Storage::Uniform)
                        ? Layout::PushConstant
                        : LayoutSet{Layout::ShaderRecord, Layout::BufferReference, Layout::BufferReferenceAlign};
@@ -274,6 +296,9 @@ private:
         if (qualifiers_.layout.has(Layout::PushConstant)) {
             return StorageClass::PushConstant;
         }
+        if (is(Storage::Spirv)) {
+            return qualifiers_.storage_class;
+        }
         return qualifiers_.layout.has(Layout::ShaderRecord) ? StorageClass::ShaderRecordBufferKHR
                                                             : storage_class_for(qualifiers_.storage);
     }
@@ -282,7 +307,8 @@ private:
         const StorageClass storage = storage_class();
         if (storage == StorageClass::PushConstant || storage == StorageClass::ShaderRecordBufferKHR) {
             const auto is_alike = [&](const Global& global) { return global.variable->storage == storage; };
-            if (instance_.type != &type_ || std::ranges::any_of(unit_.interface.globals, is_alike)) {
+            if (instance_.type != &type_ || (std::ranges::any_of(unit_.interface.globals, is_alike) &&
+                                             !unit_.language.has(Extension::NV_push_constant_bank))) {
                 unit_.error(record_.loc, "a shader has at most one such block, and it is not an array");
             }
         }
@@ -313,11 +339,10 @@ private:
     }
 
     void decorate_variable(Variable& variable) {
-        if (is_varying()) {
-            add_varying_decorations(unit_,
-                                    {.flags = qualifiers_.flags & Qualifier::PerVertex, .layout = qualifiers_.layout},
-                                    variable.decorations);
-        }
+        variable.decorations.assign(qualifiers_.decorations.begin(), qualifiers_.decorations.end());
+        add_varying_decorations(unit_,
+                                {.flags = qualifiers_.flags & Qualifier::PerVertex, .layout = qualifiers_.layout},
+                                variable.decorations);
 
         // Shared blocks all begin at the same address.
         if (is(Storage::Shared)) {
@@ -345,13 +370,12 @@ private:
         std::vector<Field> fields;
         for (const MemberDeclaration& member : members_) {
             std::optional<Field> field = built_in_field(unit_, built_in, member.name.symbol);
-            if (!field || (field->type != member.type &&
-                           !(field->type->is_unsized_array() && field->type->element == member.type->element))) {
+            if (!field || (!have_same_shape(field->type, member.type))) {
                 unit_.error(member.name.loc, "'{}' has no member '{} {}'", record_.name, name_of(member.type),
                             unit_.text(member.name.symbol));
                 continue;
             }
-            field->type = member.type;
+            field->type = with_sizes_of(unit_, member.type, field->type);
             field->loc = member.name.loc;
             check_qualifiers(unit_, member.qualifiers, allowed, "a built-in member");
             qualify_varying(*field, member.qualifiers);

@@ -15,10 +15,12 @@ constexpr std::array local_size_ids = {Layout::LocalSizeXId, Layout::LocalSizeYI
 constexpr LayoutSet workgroup_layouts = {Layout::LocalSizeX,   Layout::LocalSizeY,   Layout::LocalSizeZ,
                                          Layout::LocalSizeXId, Layout::LocalSizeYId, Layout::LocalSizeZId};
 constexpr LayoutSet input_layouts =
-    workgroup_layouts | LayoutSet{Layout::Invocations,       Layout::Primitive, Layout::Spacing,
-                                  Layout::Winding,           Layout::PointMode, Layout::EarlyFragmentTests,
-                                  Layout::PostDepthCoverage, Layout::Interlock, Layout::DerivativeGroup,
-                                  Layout::QuadDerivatives,   Layout::FullQuads};
+    workgroup_layouts | LayoutSet{Layout::Invocations,       Layout::Primitive,       Layout::Spacing,
+                                  Layout::Winding,           Layout::PointMode,       Layout::EarlyFragmentTests,
+                                  Layout::PostDepthCoverage, Layout::Interlock,       Layout::DerivativeGroup,
+                                  Layout::QuadDerivatives,   Layout::FullQuads,       Layout::StencilFront,
+                                  Layout::StencilBack,       Layout::NonCoherentTile, Layout::ShadingRateX,
+                                  Layout::ShadingRateY,      Layout::ShadingRateZ,    Layout::NumViews};
 constexpr LayoutSet output_layouts = {Layout::Vertices, Layout::MaxVertices, Layout::MaxPrimitives, Layout::Primitive};
 constexpr LayoutSet counts = {Layout::LocalSizeX, Layout::LocalSizeY, Layout::LocalSizeZ, Layout::Vertices,
                               Layout::Invocations};
@@ -44,9 +46,9 @@ constexpr PrimitiveRow primitive_rows[] = {
     {Stage::TessEvaluation, Storage::In, Primitive::Triangles, Mode::Triangles},
     {Stage::TessEvaluation, Storage::In, Primitive::Quads, Mode::Quads},
     {Stage::TessEvaluation, Storage::In, Primitive::Isolines, Mode::Isolines},
-    {Stage::Mesh, Storage::Out, Primitive::Points, Mode::OutputPoints},
-    {Stage::Mesh, Storage::Out, Primitive::Lines, Mode::OutputLinesEXT},
-    {Stage::Mesh, Storage::Out, Primitive::Triangles, Mode::OutputTrianglesEXT},
+    {Stage::Mesh, Storage::Out, Primitive::Points, Mode::OutputPoints, 1},
+    {Stage::Mesh, Storage::Out, Primitive::Lines, Mode::OutputLinesEXT, 2},
+    {Stage::Mesh, Storage::Out, Primitive::Triangles, Mode::OutputTrianglesEXT, 3},
 };
 
 const PrimitiveRow* primitive_row(const Unit& unit, const LayoutQualifiers& layout, Storage direction) {
@@ -74,6 +76,11 @@ std::optional<uint32_t> size_now(const Unit& unit, StageSize size) {
         return interface.outputs[Layout::MaxVertices];
     case StageSize::Primitives:
         return interface.outputs[Layout::MaxPrimitives];
+    case StageSize::PrimitiveIndices: {
+        const PrimitiveRow* row = primitive_row(unit, interface.outputs, Storage::Out);
+        const std::optional<uint32_t> primitives = interface.outputs[Layout::MaxPrimitives];
+        return row != nullptr && primitives ? std::optional(*primitives * row->vertices) : std::nullopt;
+    }
     default:
         return 3;
     }
@@ -152,7 +159,11 @@ public:
     explicit Modes(Unit& unit) : unit_(unit), inputs_(unit.interface.inputs), outputs_(unit.interface.outputs) {}
 
     void add_all() {
-        if (unit_.language.is_in(feature::workgroup_stages)) {
+        if (inputs_.has({Layout::ShadingRateX, Layout::ShadingRateY, Layout::ShadingRateZ})) {
+            const auto rate = [&](Layout id) { return inputs_[id].value_or(1); };
+            add(Mode::TileShadingRateQCOM,
+                {rate(Layout::ShadingRateX), rate(Layout::ShadingRateY), rate(Layout::ShadingRateZ)});
+        } else if (unit_.language.is_in(feature::workgroup_stages)) {
             if (unit_.options.opengl_rules && !inputs_.has(workgroup_layouts)) {
                 unit_.error({}, "this stage needs 'layout(local_size_x = N) in;'");
             }
@@ -171,8 +182,12 @@ public:
         if (unit_.interface.uses_feedback) {
             add(Mode::Xfb);
         }
-        for (const Mode mode : unit_.interface.modes) {
-            add(mode);
+        for (const ir::ExecutionMode& mode : unit_.interface.modes) {
+            if (!mode.operands.empty()) {
+                modes().push_back(mode);
+            } else {
+                add(mode.kind);
+            }
         }
     }
 
@@ -263,6 +278,9 @@ void declare_defaults(Unit& unit, const Qualifiers& qualifiers) {
         LayoutQualifiers changed = qualifiers.layout;
         changed.inherit(defaults, allowed);
         defaults = changed;
+    } else if (qualifiers.declares_mode || qualifiers.layout.has(Layout::PrimitiveCulling)) {
+        check_qualifiers(unit, qualifiers, {.layouts = Layout::PrimitiveCulling}, "the whole shader");
+        merge_stage_layout(unit, unit.interface.inputs, qualifiers, Layout::PrimitiveCulling);
     } else {
         unit.error(qualifiers.loc, "qualifiers without a type need 'in', 'out', 'uniform' or 'buffer'");
     }
@@ -287,7 +305,7 @@ void merge_stage_layout(Unit& unit, LayoutQualifiers& into, const Qualifiers& qu
 
 std::optional<StageSize> stage_size_for(const Language& language, StorageClass storage, QualifierSet flags) {
     const bool is_input = storage == StorageClass::Input;
-    if (flags.has(Qualifier::Patch) || (!is_input && storage != StorageClass::Output)) {
+    if (flags.has({Qualifier::Patch, Qualifier::PerTask}) || (!is_input && storage != StorageClass::Output)) {
         return std::nullopt;
     }
     switch (language.stage()) {
@@ -298,6 +316,9 @@ std::optional<StageSize> stage_size_for(const Language& language, StorageClass s
     case Stage::Geometry:
         return is_input ? std::optional(StageSize::InputPrimitive) : std::nullopt;
     case Stage::Mesh:
+        if (is_input) {
+            return std::nullopt;
+        }
         return flags.has(Qualifier::PerPrimitive) ? StageSize::Primitives : StageSize::Vertices;
     default:
         return flags.has(Qualifier::PerVertex) ? std::optional(StageSize::Triangle) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "front/glsl/builtins/variables.h"
 #include "front/glsl/check/access.h"
 #include "front/glsl/check/constructors.h"
 #include "front/glsl/check/conversions.h"
@@ -16,9 +17,9 @@ using spv::StorageClass;
 constexpr QualifierSet plain_qualifiers = {Qualifier::Const, Qualifier::Precise, Qualifier::NonUniform};
 
 constexpr std::pair<Qualifier, VariableFlag> qualifier_flags[] = {
-    {Qualifier::Const, VariableFlag::ReadOnly},
-    {Qualifier::Precise, VariableFlag::Precise},
-    {Qualifier::NonUniform, VariableFlag::NonUniform},
+    {Qualifier::Const, VariableFlag::ReadOnly},        {Qualifier::Precise, VariableFlag::Precise},
+    {Qualifier::NonUniform, VariableFlag::NonUniform}, {Qualifier::ByReference, VariableFlag::ByReference},
+    {Qualifier::Literal, VariableFlag::Literal},
 };
 
 bool is_reference(const Type* type) {
@@ -28,7 +29,8 @@ bool is_reference(const Type* type) {
 /// Ray queries and hit objects are opaque, but are the shader's own.
 bool is_local_handle(const Type* type) {
     type = type->without_arrays();
-    return type->is(TypeKind::Handle) && type->opcode != spv::Op::TypeAccelerationStructureKHR;
+    return type->is(TypeKind::Handle) && type->opcode != spv::Op::TypeAccelerationStructureKHR &&
+           type->opcode != spv::Op::TypeTensorARM;
 }
 
 /// Settles the type, which may take sizes from the initialiser, and converts the initialiser to it.
@@ -40,7 +42,8 @@ void settle_type(Unit& unit, const Qualifiers& qualifiers, Declarator& declarato
     if (type->without_arrays()->is(TypeKind::Void)) {
         unit.error(name.loc, "'{}' cannot be of type 'void'", unit.text(name.symbol));
         type = unit.types.error();
-    } else if (type->holds.has(Holds::Opaque) && qualifiers.storage != Storage::Uniform && !is_local_handle(type)) {
+    } else if (type->holds.has(Holds::Opaque) && qualifiers.storage != Storage::Uniform &&
+               qualifiers.storage != Storage::Spirv && !is_local_handle(type)) {
         unit.error(name.loc, "a variable of the opaque type '{}' must be a uniform", name_of(type));
         type = unit.types.error();
     }
@@ -61,6 +64,8 @@ void settle_type(Unit& unit, const Qualifiers& qualifiers, Declarator& declarato
     } else if (qualifiers.has(Qualifier::Const)) {
         unit.error(name.loc, "the constant '{}' needs a value", unit.text(name.symbol));
         type = unit.types.error();
+    } else if (qualifiers.has(Qualifier::PerView) && type->is(TypeKind::Array) && type->element->is_unsized_array()) {
+        type = unit.types.array(unit.array_of(type->element->element, max_mesh_views), type->length, type->count);
     } else if (type->is(TypeKind::Array) && type->element->holds.has(Holds::UnsizedArray)) {
         unit.error(name.loc, "only the first size of an array may be left out");
         type = unit.types.error();
@@ -138,9 +143,15 @@ void redeclare_built_in(Unit& unit, const Entity& entity, const Qualifiers& qual
         }
     } else if (name == "gl_FragDepth") {
         allowed.layouts = Layout::Depth;
+    } else if (name == "gl_FragStencilRefARB") {
+        allowed.layouts = {Layout::StencilFront, Layout::StencilBack};
+    }
+    merge_stage_layout(unit, unit.interface.inputs, qualifiers, allowed.layouts);
+    if (name == "gl_Layer" || name == "gl_SampleMask") {
+        allowed.layouts = name == "gl_Layer" ? LayoutSet{Layout::ViewportRelative, Layout::SecondaryViewOffset}
+                                             : Layout::OverrideCoverage;
     }
     check_qualifiers(unit, qualifiers, allowed, name);
-    merge_stage_layout(unit, unit.interface.inputs, qualifiers, allowed.layouts);
     add_varying_decorations(unit, qualifiers, field != nullptr ? field->decorations : variable.decorations);
 }
 
@@ -226,13 +237,15 @@ void declare_uniform(Unit& unit, const Qualifiers& qualifiers, const Declarator&
     Variable* variable = introduce(unit, qualifiers, declarator,
                                    is_counter ? StorageClass::AtomicCounter : StorageClass::UniformConstant);
 
-    Allowed allowed{
-        {Qualifier::Precise, Qualifier::NonUniform}, {}, is_image || qualifiers.memory == Memory::NonPrivate};
+    Allowed allowed{{Qualifier::Precise, Qualifier::NonUniform},
+                    {},
+                    is_image || element->opcode == spv::Op::TypeTensorARM || qualifiers.memory == Memory::NonPrivate};
     if (is_counter) {
         allowed.layouts = {Layout::Binding, Layout::Offset};
     } else {
-        allowed.layouts =
-            is_resource(*variable) ? LayoutSet{Layout::Location, Layout::Set, Layout::Binding} : Layout::Location;
+        allowed.layouts = is_resource(*variable) ? LayoutSet{Layout::Location, Layout::Set, Layout::Binding,
+                                                             Layout::TileAttachment, Layout::DescriptorHeap}
+                                                 : Layout::Location;
         allowed.layouts |= is_image ? Layout::Format : (is_subpass ? Layout::InputAttachmentIndex : LayoutSet());
     }
     check_qualifiers(unit, qualifiers, allowed, format_text("a uniform of type '{}'", name_of(declarator.type)));
@@ -274,6 +287,20 @@ void declare_varying(Unit& unit, Qualifiers qualifiers, const Declarator& declar
     add_interface_variable(unit, variable, qualifiers);
 }
 
+/// An array in a heap is a view of the whole heap, which the IR marks as that built-in.
+void place_in_heap(Unit& unit, Variable& variable) {
+    if (!variable.type->is_unsized_array() || variable.type->element->is(TypeKind::Array) ||
+        variable.type->element->is(TypeKind::SampledImage)) {
+        unit.error(variable.loc,
+                   "what is in a descriptor heap must be an array without a size, and not of combined samplers");
+        return;
+    }
+    const spv::BuiltIn heap =
+        variable.type->element->is(TypeKind::Sampler) ? spv::BuiltIn::SamplerHeapEXT : spv::BuiltIn::ResourceHeapEXT;
+    variable.decorations.push_back(unit.module.decoration(spv::Decoration::BuiltIn, {spv::word(heap)}));
+    variable.indexed_length = Interface::run_time_length;
+}
+
 /// Shared memory, payloads and the like.
 void declare_other(Unit& unit, const Qualifiers& qualifiers, const Declarator& declarator) {
     const bool is_shared = qualifiers.storage == Storage::Shared;
@@ -286,7 +313,13 @@ void declare_other(Unit& unit, const Qualifiers& qualifiers, const Declarator& d
                    spelling_of(qualifiers.storage));
     }
 
-    Variable* variable = introduce(unit, qualifiers, declarator, storage_class_for(qualifiers.storage));
+    const bool is_spelt = qualifiers.storage == Storage::Spirv;
+    Variable* variable = introduce(unit, qualifiers, declarator,
+                                   is_spelt ? qualifiers.storage_class : storage_class_for(qualifiers.storage));
+    if (qualifiers.layout.has(Layout::Location) && (is_spelt || unit.language.has(feature::nv_ray_tracing))) {
+        variable->decorations.push_back(
+            unit.module.decoration(spv::Decoration::Location, {*qualifiers.layout[Layout::Location]}));
+    }
     if (declarator.initialiser != nullptr) {
         variable->initialiser = declarator.initialiser->value();
     }
@@ -303,6 +336,10 @@ Variable* make_variable(Unit& unit, const Qualifiers& qualifiers, const Type* ty
         .precision = unit.precision_of(type, qualifiers.precision, name.loc),
         .memory = is_reference(type) ? front::MemoryQualifiers() : qualifiers.memory,
     });
+    variable->decorations.assign(qualifiers.decorations.begin(), qualifiers.decorations.end());
+    if (ir::find_decoration(qualifiers.decorations, spv::Decoration::BuiltIn) != nullptr) {
+        variable->flags |= VariableFlag::BuiltIn;
+    }
     for (const auto& [qualifier, flag] : qualifier_flags) {
         if (qualifiers.has(qualifier)) {
             variable->flags |= flag;
@@ -348,7 +385,7 @@ void declare_global(Unit& unit, Qualifiers qualifiers, Declarator declarator) {
     qualifiers.storage = modern_storage(unit.language, qualifiers.storage);
     settle_type(unit, qualifiers, declarator);
 
-    const Entity* earlier = unit.find(declarator.name.symbol);
+    const Entity* earlier = qualifiers.decorations.empty() ? unit.find(declarator.name.symbol) : nullptr;
     if (earlier != nullptr && earlier->variable != nullptr && earlier->variable->flags.has(VariableFlag::BuiltIn) &&
         !earlier->variable->constant) {
         redeclare_built_in(unit, *earlier, qualifiers, declarator);
@@ -429,7 +466,9 @@ void requalify(Unit& unit, const Qualifiers& qualifiers, Name name) {
 void add_interface_variable(Unit& unit, Variable* variable, const Qualifiers& qualifiers) {
     const bool is_varying = variable->storage == StorageClass::Input || variable->storage == StorageClass::Output;
     const bool is_mesh_output = unit.language.stage() == Stage::Mesh && variable->storage == StorageClass::Output;
-    if (is_varying && unit.language.is_in(feature::workgroup_stages | feature::ray_stages) && !is_mesh_output) {
+    const bool is_foreign = qualifiers.has(Qualifier::PerTask) || variable->flags.has(VariableFlag::BuiltIn);
+    if (is_varying && unit.language.is_in(feature::workgroup_stages | feature::ray_stages) && !is_mesh_output &&
+        !is_foreign) {
         unit.error(variable->loc, "this stage has no {} of the shader's own",
                    variable->storage == StorageClass::Input ? "inputs" : "outputs");
     } else if (const std::optional<StageSize> size =
@@ -441,7 +480,11 @@ void add_interface_variable(Unit& unit, Variable* variable, const Qualifiers& qu
                        display_name(*variable));
         }
     }
-    check_size_may_wait(unit, *variable);
+    if (qualifiers.layout.has(Layout::DescriptorHeap)) {
+        place_in_heap(unit, *variable);
+    } else {
+        check_size_may_wait(unit, *variable);
+    }
 
     unit.interface.variables.push_back(variable);
     unit.interface.globals.push_back({variable, qualifiers.flags, qualifiers.layout});

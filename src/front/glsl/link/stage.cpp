@@ -26,7 +26,7 @@ Availability availability_of(Stage stage) {
         return feature::since(420, 310).or_with(Extension::ARB_compute_shader);
     case Stage::Task:
     case Stage::Mesh:
-        return feature::mesh;
+        return feature::mesh.or_with(Extension::NV_mesh_shader);
     default:
         return feature::always;
     }

@@ -10,9 +10,10 @@ namespace sheen::glsl {
 bool Parser::at_declaration() {
     const Word& word = word_at();
     if (word.is_qualifier()) {
-        return word.keyword == Keyword::Layout || tokens_.peek(1).kind != TokenKind::LeftParen;
+        return word.keyword >= Keyword::Spirv || tokens_.peek(1).kind != TokenKind::LeftParen;
     }
-    if (word.keyword == Keyword::Struct || word.keyword == Keyword::DefaultPrecision) {
+    if (word.keyword == Keyword::Struct || word.keyword == Keyword::SpirvType ||
+        word.keyword == Keyword::DefaultPrecision) {
         return true;
     }
     if (!at_type()) {
@@ -23,7 +24,7 @@ bool Parser::at_declaration() {
     size_t ahead = 1;
     for (int open = 0;; ++ahead) {
         const TokenKind kind = tokens_.peek(ahead).kind;
-        const bool is_angle = word.keyword == Keyword::CooperativeMatrix && open <= 1;
+        const bool is_angle = word.keyword == Keyword::Template && open <= 1;
         if (kind == TokenKind::LeftBracket || (kind == TokenKind::Less && is_angle) ||
             (kind == TokenKind::LeftParen && open > 0)) {
             ++open;
@@ -190,28 +191,6 @@ void Parser::parse_function(const Qualifiers& qualifiers, const Type* result, Na
     if (is_definition) {
         parse_body(function, names);
     }
-}
-
-void Parser::parse_function_attributes() {
-    tokens_.resume(tokens_.position() + 2);
-    do {
-        const Name name = expect_name();
-        const std::string_view text = unit_.text(name.symbol);
-        if (tokens_.at(TokenKind::LeftParen)) {
-            parse_arguments();
-        }
-        if (text == "subgroup_uniform_control_flow") {
-            unit_.require(feature::with(Extension::EXT_subgroup_uniform_control_flow), name.loc, "this attribute");
-            unit_.interface.modes.push_back(spv::ExecutionMode::SubgroupUniformControlFlowKHR);
-        } else if (text == "maximally_reconverges") {
-            unit_.require(feature::with(Extension::EXT_maximal_reconvergence), name.loc, "this attribute");
-            unit_.interface.modes.push_back(spv::ExecutionMode::MaximallyReconvergesKHR);
-        } else {
-            warn_of_unknown_attribute(name);
-        }
-    } while (tokens_.accept(TokenKind::Comma));
-    tokens_.expect(TokenKind::RightBracket);
-    tokens_.expect(TokenKind::RightBracket);
 }
 
 void Parser::parse_body(Function* function, std::span<const Name> parameter_names) {

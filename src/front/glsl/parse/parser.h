@@ -71,7 +71,7 @@ private:
     const Type* parse_type();
     const Type* parse_array_sizes(const Type* element);
     ArraySize parse_array_size();
-    const Type* parse_cooperative_matrix();
+    const Type* parse_template();
     const Type* parse_struct();
     std::vector<MemberDeclaration> parse_members();
     Qualifiers parse_qualifiers();
@@ -87,7 +87,7 @@ private:
     Declarator parse_declarator(const Type* type, Name name);
     Variable* add_local(const Qualifiers& qualifiers, Declarator declarator, StatementList& statements);
     void parse_function(const Qualifiers& qualifiers, const Type* result, Name name);
-    void parse_function_attributes();
+
     void parse_body(Function* function, std::span<const Name> parameter_names);
 
     // Statements: statements.cpp.
@@ -105,11 +105,25 @@ private:
     const Stmt* parse_jump();
     const Stmt* parse_return();
     const Expr* parse_parenthesised_condition();
-    bool at_attributes() const;
-    Attributes parse_attributes();
-    void warn_of_unknown_attribute(Name name);
+
     const Stmt* expression_statement(const Expr* expr);
     const Stmt* block_of(const StatementList& statements, SourceLoc loc);
+
+    // Attributes: attributes.cpp.
+    bool at_attributes() const;
+    Attributes parse_attributes();
+    void parse_function_attributes();
+    void warn_of_unknown_attribute(Name name);
+
+    // SPIR-V spelt out in the source: intrinsics.cpp.
+    void parse_spirv_qualifier(SpirvQualifier which, Qualifiers& qualifiers);
+    const Type* parse_spirv_type();
+    bool accept_setting(std::string_view name);
+    std::string_view parse_string();
+    void parse_requirements();
+    front::Intrinsic parse_instruction_name();
+    ir::ValueId parse_spirv_operand(bool is_id);
+    std::span<const ir::ValueId> parse_spirv_operands(bool are_ids);
 
     Unit& unit_;
     std::span<const front::Directive> directives_;  ///< Those that have not been reached yet.

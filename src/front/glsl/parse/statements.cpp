@@ -14,31 +14,6 @@ namespace {
 using front::Stmt;
 using front::StmtKind;
 
-struct AttributeRow {
-    std::string_view name;
-    bool is_for_loop;
-    uint32_t mask;
-    bool takes_count = false;
-    uint32_t least_spirv_minor = 0;
-};
-
-/// In the order of their bits, which is the order of their parameters.
-constexpr AttributeRow attribute_rows[] = {
-    {"flatten", false, spv::word(spv::SelectionControl::Flatten)},
-    {"dont_flatten", false, spv::word(spv::SelectionControl::DontFlatten)},
-    {"branch", false, spv::word(spv::SelectionControl::DontFlatten)},
-    {"unroll", true, spv::word(spv::LoopControl::Unroll)},
-    {"dont_unroll", true, spv::word(spv::LoopControl::DontUnroll)},
-    {"loop", true, spv::word(spv::LoopControl::DontUnroll)},
-    {"dependency_infinite", true, spv::word(spv::LoopControl::DependencyInfinite), false, 1},
-    {"dependency_length", true, spv::word(spv::LoopControl::DependencyLength), true, 1},
-    {"min_iterations", true, spv::word(spv::LoopControl::MinIterations), true, 4},
-    {"max_iterations", true, spv::word(spv::LoopControl::MaxIterations), true, 4},
-    {"iteration_multiple", true, spv::word(spv::LoopControl::IterationMultiple), true, 4},
-    {"peel_count", true, spv::word(spv::LoopControl::PeelCount), true, 4},
-    {"partial_count", true, spv::word(spv::LoopControl::PartialCount), true, 4},
-};
-
 /// Gives a variable another value for as long as it lives.
 template <typename T>
 class Override {
@@ -359,52 +334,6 @@ const Expr* Parser::parse_parenthesised_condition() {
     const Expr* condition = check_condition(unit_, parse_expression());
     tokens_.expect(TokenKind::RightParen);
     return condition;
-}
-
-bool Parser::at_attributes() const {
-    return tokens_.at(TokenKind::LeftBracket) && tokens_.peek(1).kind == TokenKind::LeftBracket;
-}
-
-Parser::Attributes Parser::parse_attributes() {
-    if (!at_attributes()) {
-        return {};
-    }
-    unit_.require(feature::with(Extension::EXT_control_flow_attributes), tokens_.loc(), "an attribute");
-    tokens_.resume(tokens_.position() + 2);
-
-    std::array<std::optional<uint32_t>, std::size(attribute_rows)> given;
-    do {
-        const Name name = expect_name();
-        const std::string_view text = unit_.text(name.symbol);
-        const ExprList arguments = tokens_.at(TokenKind::LeftParen) ? parse_arguments() : ExprList();
-        const auto* row = std::ranges::find(attribute_rows, text, &AttributeRow::name);
-        if (row == std::end(attribute_rows) || arguments.size() != (row->takes_count ? 1 : 0)) {
-            warn_of_unknown_attribute(name);
-        } else if (unit_.options.target.spirv_minor >= row->least_spirv_minor) {
-            given[static_cast<size_t>(row - attribute_rows)] = row->takes_count ? known_count(arguments[0], text) : 0;
-        }
-    } while (tokens_.accept(TokenKind::Comma));
-    tokens_.expect(TokenKind::RightBracket);
-    tokens_.expect(TokenKind::RightBracket);
-
-    Attributes attributes;
-    for (size_t index = 0; index < given.size(); ++index) {
-        const AttributeRow& row = attribute_rows[index];
-        auto& hints = row.is_for_loop ? attributes.for_loop : attributes.for_selection;
-        if (given[index]) {
-            hints.resize(std::max<size_t>(hints.size(), 1));
-            hints[0] |= row.mask;
-            hints.append({&*given[index], row.takes_count ? 1U : 0U});
-        }
-    }
-    return attributes;
-}
-
-void Parser::warn_of_unknown_attribute(Name name) {
-    if (!tokens_.has_failed()) {
-        unit_.context.diagnostics.warning(name.loc, "the attribute '{}' is not known in this form, and is ignored",
-                                          unit_.text(name.symbol));
-    }
 }
 
 const Stmt* Parser::expression_statement(const Expr* expr) {

@@ -4,6 +4,7 @@
 
 #include "front/glsl/builtins/variables.h"
 #include "front/glsl/check/calls.h"
+#include "front/glsl/check/templates.h"
 #include "front/glsl/parse/parser.h"
 #include "support/spelling.h"
 
@@ -46,7 +47,7 @@ const Type* Parser::type_at(size_t ahead) {
 }
 
 bool Parser::at_type() {
-    return type_at() != nullptr || at(Keyword::CooperativeMatrix);
+    return type_at() != nullptr || at(Keyword::Template);
 }
 
 const Type* Parser::parse_type() {
@@ -55,8 +56,10 @@ const Type* Parser::parse_type() {
         tokens_.advance();
     } else if (at(Keyword::Struct)) {
         type = parse_struct();
-    } else if (at(Keyword::CooperativeMatrix)) {
-        type = parse_cooperative_matrix();
+    } else if (at(Keyword::Template)) {
+        type = parse_template();
+    } else if (at(Keyword::SpirvType)) {
+        type = parse_spirv_type();
     } else {
         if (!at_name() && !at(Keyword::Reserved)) {
             tokens_.fail_expecting("a type");
@@ -114,33 +117,21 @@ Parser::ArraySize Parser::parse_array_size() {
     return {unit_.module.u32(count), count};
 }
 
-const Type* Parser::parse_cooperative_matrix() {
-    constexpr size_t constant_count = 4;
+const Type* Parser::parse_template() {
+    const auto opcode = static_cast<spv::Op>(word_at().value);
     const SourceLoc loc = tokens_.advance().loc;
+    const front::TokenStream::Nesting nesting(tokens_);
     tokens_.expect(TokenKind::Less);
-    const Type* element = parse_type();
 
-    bool is_valid = element->is(TypeKind::Scalar) && element->scalar != Scalar::Bool;
-    ir::ValueList operands = {unit_.module.type_name(tree_.lowered_types.of(element))};
-    std::string spelling = "coopmat<" + name_of(element);
-    while (tokens_.accept(TokenKind::Comma)) {
-        const Expr* argument = parse_template_argument();
-        const std::optional<int64_t> value = tree_.integer_value(argument);
-        is_valid = is_valid && value;
-        operands.push_back(tree_.is_known(argument) ? unit_.module.u32(static_cast<uint32_t>(value.value_or(0)))
-                                                    : argument->value());
-        append_format(spelling, ", {}", value.value_or(0));
+    const Type* element = takes_element_type(opcode) ? parse_type() : nullptr;
+    ExprList arguments;
+    while ((element == nullptr && arguments.empty()) || tokens_.accept(TokenKind::Comma)) {
+        arguments.push_back(parse_template_argument());
     }
     tokens_.expect(TokenKind::Greater);
 
-    if (!is_valid || operands.size() != 1 + constant_count) {
-        unit_.error(loc,
-                    "expected 'coopmat<TYPE, SCOPE, ROWS, COLUMNS, USE>', with a scalar type and constant integers");
-        return unit_.types.error();
-    }
-    unit_.module.memory_model = spv::MemoryModel::Vulkan;
-    return unit_.types.spirv_type(TypeKind::Generic, spv::Op::TypeCooperativeMatrixKHR, spelling + ">", operands,
-                                  element);
+    tree_.loc = loc;
+    return instantiate(unit_, opcode, element, arguments);
 }
 
 const Type* Parser::parse_struct() {
@@ -216,6 +207,9 @@ void Parser::add_qualifier(const Word& word, SourceLoc loc, Qualifiers& qualifie
     case Keyword::Precision:
         clashes = qualifiers.precision != Precision::None;
         qualifiers.precision = static_cast<Precision>(word.value);
+        break;
+    case Keyword::Spirv:
+        parse_spirv_qualifier(static_cast<SpirvQualifier>(word.value), qualifiers);
         break;
     default:
         parse_layout(qualifiers.layout);
