@@ -183,10 +183,8 @@ ValueId Rewriter::rewrite(ValueId inst) {
     if (module[type].kind == TypeKind::Generic) {
         return {};
     }
-    for (const Rule& rule : rules_.rules_for(op)) {
-        if (const ValueId better = apply_rule(*this, rule, inst)) {
-            return better;
-        }
+    if (const ValueId better = apply_rules(*this, rules_.rules_for(op), inst)) {
+        return better;
     }
 
     // Most integer operations can give either sign themselves.

@@ -169,12 +169,26 @@ RuleIndex::RuleIndex() {
     }
 }
 
-ValueId apply_rule(Rewriter& rewriter, const Rule& rule, ValueId inst) {
-    if (rule.needs.has(Need::Inexact) && !rewriter.may_round_differently(inst)) {
+ValueId apply_rules(Rewriter& rewriter, std::span<const Rule> rules, ValueId inst) {
+    if (rules.empty()) {
         return {};
     }
-    Matcher matcher(rewriter, rule, inst);
-    return matcher.matches() ? matcher.replacement() : ValueId();
+    const Module& module = rewriter.module;
+    OperandSummary operands = 0;
+    for (const ValueId operand : module.operands(inst)) {
+        operands |= module.is_constant(operand) ? constant_operand : operand_made_by(module[operand].op);
+    }
+
+    for (const Rule& rule : rules) {
+        if ((rule.match.root_operands & ~operands) != 0 ||
+            (rule.needs.has(Need::Inexact) && !rewriter.may_round_differently(inst))) {
+            continue;
+        }
+        if (Matcher matcher(rewriter, rule, inst); matcher.matches()) {
+            return matcher.replacement();
+        }
+    }
+    return {};
 }
 
 }  // namespace sheen::passes

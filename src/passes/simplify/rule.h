@@ -35,6 +35,16 @@ struct Term {
     };
 };
 
+/// A summary of what kinds of value some operands are, by which most rules are refused without being matched.
+/// Constants share one bit, and opcodes the others.
+using OperandSummary = uint64_t;
+
+constexpr OperandSummary constant_operand = 1;
+
+constexpr OperandSummary operand_made_by(ir::Op op) {
+    return OperandSummary{2} << static_cast<size_t>(op) % 63;
+}
+
 class Pattern {
 public:
     static constexpr size_t max_terms = 9;
@@ -45,6 +55,7 @@ public:
     }
 
     std::array<Term, max_terms> terms{};
+    OperandSummary root_operands = 0;  ///< What the outermost operation's operands must include.
 
 private:
     static consteval std::string_view take_word(std::string_view& text) {
@@ -71,6 +82,13 @@ private:
         return digits / divisor;
     }
 
+    static consteval OperandSummary summary_of(const Term& term) {
+        if (term.kind == Term::Kind::Constant || term.kind == Term::Kind::Number) {
+            return constant_operand;
+        }
+        return term.kind == Term::Kind::Operation ? operand_made_by(term.op) : 0;
+    }
+
     /// An unknown opcode or too long a pattern fails to compile.
     consteval void parse(std::string_view& text) {
         Term& term = terms.at(size_++);
@@ -91,7 +109,9 @@ private:
         term.op = name == "splat" ? ir::Op::Construct : ir::op_named(name).value();
         for (; text.starts_with(' '); ++term.arity) {
             text.remove_prefix(1);
+            const Term& operand = terms.at(size_);
             parse(text);
+            root_operands |= &term == terms.data() ? summary_of(operand) : 0;
         }
         text.remove_prefix(1);
     }

@@ -44,7 +44,7 @@ public:
         for (const ValueId splat : splats_) {
             rewriter.lanes.note(splat);
         }
-        const ValueId replacement = apply_rule(rewriter, rule_, root);
+        const ValueId replacement = apply_rules(rewriter, {&rule_, 1}, root);
         if (replacement) {
             EXPECT_EQ(module_[replacement].type, module_[root].type);
             expect_alike(before, value_of(replacement));
