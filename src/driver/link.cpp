@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/stages.h"
+#include "passes/interfaces.h"
 
 namespace sheen::driver {
 namespace {
@@ -13,9 +14,47 @@ int position_of(front::Stage stage) {
     return static_cast<int>(stage) - (comes_first ? static_cast<int>(front::stage_count) : 0);
 }
 
+bool reads_previous_stage(front::Stage stage) {
+    return stage > front::Stage::Vertex && stage <= front::Stage::Fragment;
+}
+
+void run_passes(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
+    check_work_of(nullptr, module, options, diagnostics);
+    for (const passes::Pass* pass : passes_for(options)) {
+        if (!diagnostics.has_errors()) {
+            pass->run(module, options.optimisation);
+            check_work_of(pass, module, options, diagnostics);
+        }
+    }
+}
+
+/// Constants travel down the pipeline, and the news that nothing reads a value travels back up.
+void optimise_interfaces(std::span<LinkedStage> stages, const Options& options, Diagnostics& diagnostics) {
+    const auto optimise_before = [&](size_t index) {
+        if (diagnostics.has_errors() || !reads_previous_stage(stages[index].stage)) {
+            return;
+        }
+        ir::Module& producer = *stages[index - 1].module;
+        ir::Module& consumer = *stages[index].module;
+        const passes::InterfaceChanges changes = passes::optimise_interface(producer, consumer);
+        if (changes.producer) {
+            run_passes(producer, options, diagnostics);
+        }
+        if (changes.consumer) {
+            run_passes(consumer, options, diagnostics);
+        }
+    };
+    for (size_t index = 1; index < stages.size(); ++index) {
+        optimise_before(index);
+    }
+    for (size_t index = stages.size(); index-- > 1;) {
+        optimise_before(index);
+    }
+}
+
 }  // namespace
 
-Program link(std::vector<Unit> units, const Options& options, const LinkOptions& /*link_options*/) {
+Program link(std::vector<Unit> units, const Options& options, const LinkOptions& link_options) {
     Program program{.sources = std::make_unique<Sources>()};
     Diagnostics diagnostics;
     front::Context context{*program.sources, diagnostics};
@@ -34,14 +73,10 @@ Program link(std::vector<Unit> units, const Options& options, const LinkOptions&
     program.outcome = glsl::link(stages, front_end_options(options), context);
     for (size_t index = 0; index < stages.size() && !diagnostics.has_errors(); ++index) {
         program.stages[index].uniforms = std::move(stages[index].uniforms);
-        ir::Module& module = *program.stages[index].module;
-        check_work_of(nullptr, module, options, diagnostics);
-        for (const passes::Pass* pass : passes_for(options)) {
-            if (!diagnostics.has_errors()) {
-                pass->run(module, options.optimisation);
-                check_work_of(pass, module, options, diagnostics);
-            }
-        }
+        run_passes(*program.stages[index].module, options, diagnostics);
+    }
+    if (link_options.optimise_interfaces) {
+        optimise_interfaces(program.stages, options, diagnostics);
     }
     if (diagnostics.has_errors() && program.outcome == Program::Outcome::Linked) {
         program.outcome = Program::Outcome::CompileError;

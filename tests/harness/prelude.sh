@@ -11,6 +11,7 @@ sheen() {
         *:-o?*) output=${word#-o} ;;
         *:--target-env=*) environment=${word#*=} ;;
         *:-c) outputs=() ;;
+        :check | :run) makes_spirv= ;;
         *:-E | *:-M | *:-MM | *:--emit=ir | *:-h | *:--help | *:--version | *:--list-passes) makes_spirv= ;;
         esac
         previous=$word
@@ -23,7 +24,9 @@ sheen() {
     else
         "$SHEEN" "$@" || status=$?
         if [[ $makes_spirv && $status == 0 ]]; then
-            if [[ $output ]]; then
+            if [[ ${1-} == link ]]; then
+                outputs=("${output:-a}".*.spv)
+            elif [[ $output ]]; then
                 outputs=("$output")
             elif ((${#outputs[@]} == 0)); then
                 outputs=(./*.spv)
