@@ -11,12 +11,13 @@ target_compile_options(sheen_settings INTERFACE
 target_include_directories(sheen_settings INTERFACE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-# sheen_layer(FOLDER [PROGRAM NAME] [USES FOLDER...])
+# sheen_layer(FOLDER [PROGRAM NAME [DYNAMIC]] [USES FOLDER...])
 #
-# Builds src/FOLDER as the library sheen_FOLDER, with `_` for `/`, or as the program NAME at the top of the build folder.
+# Builds src/FOLDER as the library sheen_FOLDER, with `_` for `/`. With PROGRAM, its main.cpp becomes the program NAME
+# at the top of the build folder, which a release links statically unless it is DYNAMIC.
 # The build fails if a file there includes a header of a layer that it does not use, directly or through another.
 function(sheen_layer folder)
-    cmake_parse_arguments(PARSE_ARGV 1 layer "" "PROGRAM" "USES")
+    cmake_parse_arguments(PARSE_ARGV 1 layer "DYNAMIC" "PROGRAM" "USES")
     string(REPLACE "/" "_" target "sheen_${folder}")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
 
@@ -39,15 +40,20 @@ function(sheen_layer folder)
         COMMENT "Checking what src/${folder} includes"
         VERBATIM)
 
-    if(layer_PROGRAM)
-        set(target ${layer_PROGRAM})
-        add_executable(${target} ${files} "${stamp}")
-        set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-        # Loading shared libraries and applying relocations takes longer than compiling a small shader.
-        target_link_options(${target} PRIVATE "$<$<CONFIG:Release>:-static;-no-pie;LINKER:--gc-sections>")
-    else()
-        add_library(${target} STATIC ${files} "${stamp}")
-    endif()
+    set(main "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/main.cpp")
+    list(REMOVE_ITEM files "${main}")
+    add_library(${target} STATIC ${files} "${stamp}")
     set_target_properties(${target} PROPERTIES SHEEN_VISIBLE_LAYERS "${visible}")
     target_link_libraries(${target} PUBLIC sheen_settings ${libraries})
+
+    if(layer_PROGRAM)
+        add_executable(${layer_PROGRAM} "${main}")
+        set_target_properties(${layer_PROGRAM} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+        target_link_libraries(${layer_PROGRAM} PRIVATE ${target})
+        target_link_options(${layer_PROGRAM} PRIVATE "$<$<CONFIG:Release>:LINKER:--gc-sections>")
+        if(NOT layer_DYNAMIC)
+            # Loading shared libraries and applying relocations takes longer than compiling a small shader.
+            target_link_options(${layer_PROGRAM} PRIVATE "$<$<CONFIG:Release>:-static;-no-pie>")
+        endif()
+    endif()
 endfunction()

@@ -1,10 +1,10 @@
 #include "cli/execute.h"
 
-#include <cstdlib>
 #include <deque>
 
 #include <unistd.h>
 
+#include "cli/console.h"
 #include "cli/output_formats.h"
 #include "driver/file_includes.h"
 #include "driver/render.h"
@@ -13,33 +13,6 @@
 
 namespace sheen::cli {
 namespace {
-
-void print_to_stderr(std::string_view text) {
-    driver::write_descriptor(STDERR_FILENO, text);
-}
-
-driver::Colour colour_of_stderr() {
-    const auto setting = [](const char* name) {
-        const char* const value = std::getenv(name);
-        return std::string_view(value != nullptr ? value : "");
-    };
-    const bool is_wanted = setting("NO_COLOR").empty() && setting("TERM") != "dumb";
-    return is_wanted && isatty(STDERR_FILENO) != 0 ? driver::Colour::Ansi : driver::Colour::Plain;
-}
-
-/// For a fault that is not in any shader.
-void report_failure(std::string message) {
-    print_to_stderr(driver::render_diagnostic({.message = std::move(message)}, Sources(), "sheen", colour_of_stderr()));
-}
-
-bool write_output(const std::string& path, std::string_view bytes) {
-    const std::error_code error =
-        path == standard_stream ? driver::write_descriptor(STDOUT_FILENO, bytes) : driver::replace_file(path, bytes);
-    if (error) {
-        report_failure(format_text("cannot write output file: '{}': {}", path, error.message()));
-    }
-    return !error;
-}
 
 std::string format_timings(std::span<const driver::Result::Timing> timings) {
     const auto row = [](std::string_view stage, std::chrono::nanoseconds duration) {

@@ -2,12 +2,18 @@
 
 #include "cli/execute.h"
 #include "cli/glslc.h"
+#include "cli/runner.h"
 
 int main(int argc, char** argv) {
     using sheen::cli::Command;
 
     std::span<const char* const> words(argv + std::min(argc, 1), argv + argc);
     const std::string_view first = words.empty() ? "" : words.front();
+    if (first == "run") {
+        sheen::cli::start_runner(argv + 1);
+        return EXIT_FAILURE;
+    }
+
     Command command = Command::Compile;
     if (first == "check" || first == "link") {
         command = first == "check" ? Command::Check : Command::Link;

@@ -9,11 +9,15 @@
 #include <span>
 #include <string>
 
+#include "grammar/target.h"
 #include "ir/module.h"
 #include "run/model/draw.h"
 #include "support/source.h"
 
 namespace sheen::run {
+
+/// What the modules that a back end is given were compiled for.
+inline constexpr spv::Target shader_target = {spv::Client::Vulkan, 3, 6};
 
 struct [[nodiscard]] Status {
     enum class Kind : uint8_t {

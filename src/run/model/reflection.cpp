@@ -26,18 +26,21 @@ DescriptorKind kind_of(const ir::Type& element, spv::StorageClass storage) {
 /// Adds the slots of `type`, and advances `next` past them.
 void add_slots(const ir::Module& module, ir::TypeId type, InputSlot& next, std::vector<InputSlot>& slots) {
     const ir::Type& shape = module[type];
-    if (!shape.is_scalar_or_vector()) {
+    if (!shape.is_numeric()) {
         for (uint32_t index = 0; index < module.part_count(type).value_or(0); ++index) {
             add_slots(module, module.types.part(type, index), next, slots);
         }
         return;
     }
 
+    const bool is_matrix = shape.kind == TypeKind::Matrix;
     next.scalar = shape.scalar;
-    next.components = shape.count;
-    slots.push_back(next);
-    next.part += 1;
-    next.location += ir::bit_width(shape.scalar) == 64 && shape.count > 2 ? 2 : 1;
+    next.components = is_matrix ? module[shape.element].count : shape.count;
+    for (next.column = 0; next.column < (is_matrix ? shape.count : 1); ++next.column) {
+        slots.push_back(next);
+        next.location += ir::bit_width(next.scalar) == 64 && next.components > 2 ? 2 : 1;
+    }
+    next.element += 1;
 }
 
 /// Takes `[N]` off the front of the path.

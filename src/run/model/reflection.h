@@ -35,7 +35,8 @@ std::vector<Descriptor> descriptors_of(const ir::Module& module);
 /// A scalar or vector that takes a location: a whole input, or one column or element of it.
 struct InputSlot {
     std::string_view name;  ///< Of the variable.
-    uint32_t part = 0;      ///< Counts the variable's slots.
+    uint32_t element = 0;   ///< Of an array; the last index runs fastest in an array of arrays.
+    uint32_t column = 0;    ///< Of a matrix.
     uint32_t location = 0;
     uint32_t first_component = 0;
     ir::Scalar scalar = ir::Scalar::F32;

@@ -1,0 +1,38 @@
+#include "cli/console.h"
+
+#include <cstdlib>
+
+#include <unistd.h>
+
+#include "cli/invocation.h"
+#include "driver/file.h"
+
+namespace sheen::cli {
+
+void print_to_stderr(std::string_view text) {
+    driver::write_descriptor(STDERR_FILENO, text);
+}
+
+driver::Colour colour_of_stderr() {
+    const auto setting = [](const char* name) {
+        const char* const value = std::getenv(name);
+        return std::string_view(value != nullptr ? value : "");
+    };
+    const bool is_wanted = setting("NO_COLOR").empty() && setting("TERM") != "dumb";
+    return is_wanted && isatty(STDERR_FILENO) != 0 ? driver::Colour::Ansi : driver::Colour::Plain;
+}
+
+void report_failure(std::string message) {
+    print_to_stderr(driver::render_diagnostic({.message = std::move(message)}, Sources(), "sheen", colour_of_stderr()));
+}
+
+bool write_output(const std::string& path, std::string_view bytes) {
+    const std::error_code error =
+        path == standard_stream ? driver::write_descriptor(STDOUT_FILENO, bytes) : driver::replace_file(path, bytes);
+    if (error) {
+        report_failure(format_text("cannot write output file: '{}': {}", path, error.message()));
+    }
+    return !error;
+}
+
+}  // namespace sheen::cli

@@ -1,0 +1,57 @@
+// The program behind `sheen run`. It is apart from the compiler because it must be able to load shared libraries.
+#include <cstdlib>
+
+#include "cli/console.h"
+#include "driver/file.h"
+#include "run/command/options.h"
+#include "run/command/picture.h"
+#include "run/execute/execute.h"
+
+namespace sheen::run {
+namespace {
+
+/// What CTest and Automake take for a skipped test.
+constexpr int exit_lacking = 77;
+
+int run_script(const Options& options) {
+    driver::FileContents contents = driver::read_file(options.script);
+    if (contents.error) {
+        cli::report_failure(format_text("cannot open input file: '{}': {}", options.script, contents.error.message()));
+        return EXIT_FAILURE;
+    }
+
+    Sources sources;
+    Diagnostics diagnostics;
+    const SourceFile& file = sources.add(options.script, sources.keep(std::move(contents.bytes)));
+    const script::Script script = script::parse_piglit(file, diagnostics);
+    std::optional<Report> report;
+    if (!diagnostics.has_errors()) {
+        report = execute(script, *options.backend, options.level, diagnostics);
+    }
+    for (const Diagnostic& diagnostic : diagnostics.all()) {
+        cli::print_to_stderr(driver::render_diagnostic(diagnostic, sources, options.script, cli::colour_of_stderr()));
+    }
+
+    if (!report ||
+        (report->picture && options.picture && !cli::write_output(*options.picture, encode_png(*report->picture)))) {
+        return EXIT_FAILURE;
+    }
+    return report->verdict == Verdict::Passed    ? EXIT_SUCCESS
+           : report->verdict == Verdict::Lacking ? exit_lacking
+                                                 : EXIT_FAILURE;
+}
+
+}  // namespace
+}  // namespace sheen::run
+
+int main(int argc, char** argv) {
+    const sheen::run::Options options = sheen::run::read_options({argv + std::min(argc, 1), argv + argc});
+    if (!options.error.empty()) {
+        sheen::cli::report_failure(options.error);
+        return EXIT_FAILURE;
+    }
+    if (!options.help.empty()) {
+        return sheen::cli::write_output("-", options.help) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    return sheen::run::run_script(options);
+}
