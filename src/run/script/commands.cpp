@@ -83,8 +83,14 @@ Action parse_uniform(Line& line) {
     SetUniform uniform;
     uniform.shape = read_shape(line);
     uniform.name = line.word("the uniform's name");
-    for (uint32_t index = 0; index < uniform.shape.rows * uniform.shape.columns; ++index) {
+    const uint32_t count = uniform.shape.rows * uniform.shape.columns;
+    do {
         uniform.bits.push_back(line.bits(uniform.shape.scalar));
+    } while (uniform.bits.size() < count && !line.at_end());
+
+    if (uniform.bits.size() < count) {
+        line.warn("the missing numbers are taken to be zeros");
+        uniform.bits.resize(count);
     }
     return uniform;
 }

@@ -133,9 +133,15 @@ void Line::fail_expecting(std::string_view what) {
     fail(loc(), at_end() ? format_text("expected {}", what) : format_text("expected {}, not '{}'", what, peek()));
 }
 
+void Line::warn(std::string_view message) {
+    if (!has_failed_) {
+        diagnostics_.warning(loc(), "{}", message);
+    }
+}
+
 void Line::finish() {
     if (!at_end()) {
-        diagnostics_.warning(loc(), "the rest of this line is ignored");
+        warn("the rest of this line is ignored");
     }
 }
 

@@ -58,7 +58,10 @@ public:
     void fail(SourceLoc where, std::string_view message);
     void fail_expecting(std::string_view what);
 
-    /// Warns of what is left. It is no error, since scripts that were written for piglit rely on its being ignored.
+    /// For a slip that piglit lets pass, and that scripts written for it therefore have.
+    void warn(std::string_view message);
+
+    /// Warns of what is left.
     void finish();
 
 private:
