@@ -22,7 +22,12 @@ bool is_expression(const Inst& inst) {
 }  // namespace
 
 Declarations::Declarations(Module& module, const WriterOptions& options, Output& output, Features& features)
-    : module_(module), options_(options), output_(output), features_(features), values_(module.value_count()) {
+    : heaps(module, *this, output, features),
+      module_(module),
+      options_(options),
+      output_(output),
+      features_(features),
+      values_(module.value_count()) {
     find_buffer_blocks();
 }
 
@@ -92,6 +97,10 @@ void Declarations::emit_value(ValueId id) {
         emit_with_operands(info(inst.op).counterpart.opcode, id, {});
         break;
     case Op::Variable:
+        if (heaps.is_view(id)) {
+            alias(id, heaps.variable_for(id));
+            break;
+        }
         features_.note_variable(id);
         emit_with_operands(spv::Op::Variable, id,
                            {spv::word(target_storage(module_[inst.type].storage, options_.target))});

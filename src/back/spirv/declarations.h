@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "back/spirv/features.h"
+#include "back/spirv/heaps.h"
 #include "back/spirv/output.h"
 #include "back/spirv/writer.h"
 #include "ir/module.h"
@@ -14,6 +15,8 @@ namespace sheen::spirv {
 class Declarations {
 public:
     Declarations(ir::Module& module, const WriterOptions& options, Output& output, Features& features);
+
+    Heaps heaps;
 
     SpirvId type(ir::TypeId id);
     SpirvId function_type(ir::ValueId function);

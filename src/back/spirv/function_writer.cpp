@@ -87,6 +87,15 @@ void FunctionWriter::emit_operation(ValueId value) {
     Values operands = module_.operands(value);
     features_.note_instruction(value);
 
+    if (declarations_.heaps.is_reached_by(value)) {
+        Words words;
+        for (const ValueId argument : operands) {
+            words.push_back(operand(argument));
+        }
+        declarations_.heaps.write(value, words, code_);
+        return;
+    }
+
     // These have an id even if they give no value.
     Words words;
     if (inst.type || inst.op == Op::Call || inst.op == Op::Extended) {

@@ -20,6 +20,7 @@ constexpr ExtensionVersion extension_versions[] = {
     {"SPV_KHR_vulkan_memory_model", 3},
     {"SPV_KHR_ray_tracing", 4},
     {"SPV_EXT_mesh_shader", 4},
+    {"SPV_EXT_descriptor_heap", 4},
     {"SPV_KHR_workgroup_memory_explicit_layout", 4},
     {"SPV_NV_shader_invocation_reorder", 4},
     {"SPV_EXT_shader_invocation_reorder", 4},

@@ -62,8 +62,14 @@ private:
         output_.loc = module_[entry.function].loc;
         Words words = {spv::word(entry.model), declarations_.value(entry.function)};
         append_string(words, entry.name);
+        const size_t first_listed = words.size();
         for (const ValueId variable : interface_of(entry)) {
-            words.push_back(declarations_.value(variable));
+            // The views of a heap are one variable.
+            const SpirvId id = declarations_.value(variable);
+            if (!declarations_.heaps.is_view(variable) ||
+                std::find(words.begin() + first_listed, words.end(), id) == words.end()) {
+                words.push_back(id);
+            }
         }
         output_.emit(output_.entry_points, spv::Op::EntryPoint, words);
 
