@@ -78,7 +78,8 @@ struct Function {
     const Type* result = nullptr;
     Precision precision = Precision::None;
     bool is_precise = false;
-    uint32_t number = 0;  ///< Its place in `Program::functions`.
+    uint32_t control = 0;  ///< An `spv::FunctionControl` mask.
+    uint32_t number = 0;   ///< Its place in `Program::functions`.
     std::vector<Variable*> parameters;
 
     const Intrinsic* intrinsic = nullptr;  ///< In place of a body.

@@ -262,6 +262,12 @@ Expr* TreeBuilder::operation(Instruction instruction, const Type* type, Exprs op
     return expr;
 }
 
+Expr* TreeBuilder::extended(std::string_view set, uint32_t number, const Type* type, Exprs operands) {
+    ExprList all = {constant(types.string(), module.string(set)), literal(number)};
+    all.append(operands);
+    return operation(Op::Extended, type, all);
+}
+
 bool TreeBuilder::is_unfoldable(const Type* type) const {
     return type->is(TypeKind::Generic) || type->is(TypeKind::Reference) ||
            (type->is_numeric() && module.storage_only.has(type->scalar));

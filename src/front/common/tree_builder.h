@@ -115,6 +115,7 @@ public:
     // Computations.
 
     Expr* operation(Instruction instruction, const Type* type, Exprs operands);
+    Expr* extended(std::string_view set, uint32_t number, const Type* type, Exprs operands);
     Expr* construct(const Type* type, Exprs parts);
     Expr* splat(Expr* scalar, uint32_t count);
 

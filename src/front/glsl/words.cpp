@@ -56,6 +56,7 @@ constexpr Word reserved(std::string_view name, Availability where = always) {
 constexpr Availability precisions = since(130, 100);
 constexpr Availability memory_qualifiers = images.or_with(ARB_shader_storage_buffer_object);
 constexpr Availability reserved_in_es3 = since(never, 300);
+constexpr Availability any_ray_tracing = ray_tracing.or_with(NV_ray_tracing);
 constexpr Availability intrinsics = with(EXT_spirv_intrinsics);
 constexpr Availability barycentrics = with(EXT_fragment_shader_barycentric);
 
@@ -98,18 +99,18 @@ constexpr Word rows[] = {
     word("buffer", Storage::Buffer, storage_blocks),
     word("shared", Storage::Shared, compute.in(workgroup_stages), compute),
     word("taskPayloadSharedEXT", Storage::TaskPayload, mesh.in({Stage::Task, Stage::Mesh})),
-    word("rayPayloadEXT", Storage::RayPayload, ray_tracing.in(tracing_stages | Stage::AnyHit)),
-    word("rayPayloadInEXT", Storage::IncomingRayPayload, ray_tracing.in(hit_stages | Stage::Miss)),
-    word("hitAttributeEXT", Storage::HitAttribute, ray_tracing.in(intersection_stages)),
-    word("hitObjectAttributeEXT", Storage::HitObjectAttribute, with(EXT_shader_invocation_reorder).in(tracing_stages)),
-    word("callableDataEXT", Storage::CallableData, ray_tracing.in(tracing_stages | Stage::Callable)),
-    word("callableDataInEXT", Storage::IncomingCallableData, ray_tracing.in(Stage::Callable)),
+    word("rayPayloadEXT", Storage::RayPayload, any_ray_tracing.in(tracing_stages | Stage::AnyHit)),
     word("rayPayloadNV", Storage::RayPayload, nv_ray_tracing.in(tracing_stages | Stage::AnyHit)),
+    word("rayPayloadInEXT", Storage::IncomingRayPayload, any_ray_tracing.in(hit_stages | Stage::Miss)),
     word("rayPayloadInNV", Storage::IncomingRayPayload, nv_ray_tracing.in(hit_stages | Stage::Miss)),
+    word("hitAttributeEXT", Storage::HitAttribute, any_ray_tracing.in(intersection_stages)),
     word("hitAttributeNV", Storage::HitAttribute, nv_ray_tracing.in(intersection_stages)),
-    word("hitObjectAttributeNV", Storage::NvHitObjectAttribute, with(NV_shader_invocation_reorder).in(tracing_stages)),
+    word("hitObjectAttributeEXT", Storage::HitObjectAttribute, with(EXT_shader_invocation_reorder).in(tracing_stages)),
+    word("callableDataEXT", Storage::CallableData, any_ray_tracing.in(tracing_stages | Stage::Callable)),
     word("callableDataNV", Storage::CallableData, nv_ray_tracing.in(tracing_stages | Stage::Callable)),
+    word("callableDataInEXT", Storage::IncomingCallableData, any_ray_tracing.in(Stage::Callable)),
     word("callableDataInNV", Storage::IncomingCallableData, nv_ray_tracing.in(Stage::Callable)),
+    word("hitObjectAttributeNV", Storage::NvHitObjectAttribute, with(NV_shader_invocation_reorder).in(tracing_stages)),
 
     word("const", Qualifier::Const),
     word("invariant", Qualifier::Invariant, since(120, 100)),

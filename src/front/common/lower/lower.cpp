@@ -73,6 +73,9 @@ ir::ValueId Lowering::instance_of(const Function& function, std::span<const ir::
 
     const ir::ValueId lowered = module_.add_function(types_.of(function.result), parameter_types, function.loc);
     module_.set_name(lowered, function.name);
+    if (function.control != 0) {
+        module_.construct(lowered).hints = module_.arena.copy(std::span(&function.control, 1));
+    }
     if (function.is_precise) {
         module_[lowered].flags |= ir::Flag::Precise;
     }

@@ -42,6 +42,10 @@ Expr* expand_cooperative_access(BuiltInCall& call) {
     Expr* pointer = tree.address_of(tree.index(buffer, call.arguments[2]));
     Expr* stride = call.arguments[3];
     Expr* layout = call.arguments[4];
+    if (call.tree.integer_value(layout) > spv::word(spv::CooperativeMatrixLayout::ColumnMajorKHR)) {
+        call.unit.module.stated_capabilities.push_back(spv::Capability::CooperativeMatrixLayoutsARM);
+    }
+
     const bool stores = call.signature.parameters[0].passing == Passing::In;
     ExprList operands = stores ? ExprList{pointer, matrix, layout, stride} : ExprList{pointer, layout, stride};
     operands.append(aligned_access(tree, buffer));

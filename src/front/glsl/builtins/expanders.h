@@ -73,6 +73,9 @@ Expr* expand_quad_swap(BuiltInCall& call);
 /// The ballot of GL_ARB_shader_ballot, which is 64 bits wide.
 Expr* expand_wide_ballot(BuiltInCall& call);
 
+/// The detail is the number of an instruction in SPV_AMD_shader_ballot.
+Expr* expand_amd_ballot(BuiltInCall& call);
+
 // Parts of the pipeline: pipeline.cpp.
 
 Expr* expand_derivative(BuiltInCall& call);

@@ -70,11 +70,16 @@ constexpr Availability ray_queries = with(EXT_ray_query);
 constexpr Availability hit_objects = with(EXT_shader_invocation_reorder).in(tracing_stages);
 constexpr Availability reordering = hit_objects.in(Stage::RayGeneration);
 constexpr Availability nv_hit_objects = with(NV_shader_invocation_reorder).in(tracing_stages);
+constexpr Availability amd_ballots = with(AMD_shader_ballot);
+constexpr Availability level_gathers = with(AMD_texture_gather_bias_lod);
+constexpr Availability image_levels = with(AMD_shader_image_load_store_lod);
 constexpr Availability spheres = with(NV_linear_swept_spheres);
 constexpr Availability ray_clusters = with(NV_cluster_acceleration_structure);
 constexpr Availability partitions = with(NV_shader_subgroup_partitioned);
 constexpr Availability matrix_tensors = with(NV_cooperative_matrix2);
 constexpr Availability image_processing = with(QCOM_image_processing);
+
+constexpr uint32_t gather_at_level = lookup::gather | lookup::lod;
 
 constexpr Meaning minimum(expand_clamping, {Op::FMin, Op::SMin, Op::UMin}, static_cast<uint32_t>(Op::NMin));
 constexpr Meaning maximum(expand_clamping, {Op::FMax, Op::SMax, Op::UMax}, static_cast<uint32_t>(Op::NMax));
@@ -129,9 +134,9 @@ constexpr BuiltInFunction query(std::string_view name, Query kind, Op op, Availa
 }
 
 constexpr BuiltInFunction image(std::string_view name, ImageAccess access, ByScalar instructions,
-                                Availability availability) {
+                                Availability availability, uint32_t more = 0) {
     return {name,         {},
-            {},           {expand_image_access, instructions, static_cast<uint32_t>(access)},
+            {},           {expand_image_access, instructions, static_cast<uint32_t>(access) | more},
             availability, image_signatures};
 }
 
@@ -169,6 +174,16 @@ constexpr BuiltInFunction barrier(std::string_view name, uint32_t memory, spv::S
     texture(name "ProjLod", sampler | lookup::proj | lookup::lod, availability),    \
     texture(name "GradARB", sampler | lookup::grad, with(ARB_shader_texture_lod)),  \
     texture(name "ProjGradARB", sampler | lookup::proj | lookup::grad, with(ARB_shader_texture_lod))
+
+#define INVOCATIONS(name, f, s, u)                                                                          \
+    SCANS(name "Invocations", "AMD", ByScalar(Spv::Group##f, Spv::Group##s, Spv::Group##u)),                \
+    SCANS(name "Invocations", "NonUniformAMD",                                                              \
+          ByScalar(Spv::Group##f##NonUniformAMD, Spv::Group##s##NonUniformAMD, Spv::Group##u##NonUniformAMD))
+
+#define SCANS(name, suffix, instructions)                                                                   \
+    {name suffix, "Tn(Tn)", numbers, across(instructions, Group::Reduce), amd_ballots},                     \
+    {name "InclusiveScan" suffix, "Tn(Tn)", numbers, across(instructions, Group::InclusiveScan), amd_ballots}, \
+    {name "ExclusiveScan" suffix, "Tn(Tn)", numbers, across(instructions, Group::ExclusiveScan), amd_ballots}
 
 #define RAY_QUERY(name, result, more) \
     {"rayQuery" #name "EXT", result "(ref rayQueryEXT" more ")", {}, Spv::RayQuery##name##KHR, ray_queries}
@@ -572,20 +587,20 @@ constexpr BuiltInFunction rows[] = {
     {"readFirstInvocationARB", "Tn(Tn)", words | Scalar::F32, Spv::SubgroupFirstInvocationKHR, with(ARB_shader_ballot)},
 
     // Fragments.
-    {"dFdx", "Tn(Tn)", narrow_floats, {expand_derivative, Op::Ddx}, derivatives},
-    {"dFdy", "Tn(Tn)", narrow_floats, {expand_derivative, Op::Ddy}, derivatives},
-    {"fwidth", "Tn(Tn)", narrow_floats, {expand_derivative, Op::Fwidth}, derivatives},
-    {"dFdxFine", "Tn(Tn)", narrow_floats, {expand_derivative, Op::DdxFine}, derivative_control},
-    {"dFdyFine", "Tn(Tn)", narrow_floats, {expand_derivative, Op::DdyFine}, derivative_control},
-    {"fwidthFine", "Tn(Tn)", narrow_floats, {expand_derivative, Op::FwidthFine}, derivative_control},
-    {"dFdxCoarse", "Tn(Tn)", narrow_floats, {expand_derivative, Op::DdxCoarse}, derivative_control},
-    {"dFdyCoarse", "Tn(Tn)", narrow_floats, {expand_derivative, Op::DdyCoarse}, derivative_control},
-    {"fwidthCoarse", "Tn(Tn)", narrow_floats, {expand_derivative, Op::FwidthCoarse}, derivative_control},
-    {"interpolateAtCentroid", "Tn(ref Tn)", narrow_floats, {expand_interpolation, Op::InterpolateAtCentroid},
+    {"dFdx", "Tn(Tn)", floats, {expand_derivative, Op::Ddx}, derivatives},
+    {"dFdy", "Tn(Tn)", floats, {expand_derivative, Op::Ddy}, derivatives},
+    {"fwidth", "Tn(Tn)", floats, {expand_derivative, Op::Fwidth}, derivatives},
+    {"dFdxFine", "Tn(Tn)", floats, {expand_derivative, Op::DdxFine}, derivative_control},
+    {"dFdyFine", "Tn(Tn)", floats, {expand_derivative, Op::DdyFine}, derivative_control},
+    {"fwidthFine", "Tn(Tn)", floats, {expand_derivative, Op::FwidthFine}, derivative_control},
+    {"dFdxCoarse", "Tn(Tn)", floats, {expand_derivative, Op::DdxCoarse}, derivative_control},
+    {"dFdyCoarse", "Tn(Tn)", floats, {expand_derivative, Op::DdyCoarse}, derivative_control},
+    {"fwidthCoarse", "Tn(Tn)", floats, {expand_derivative, Op::FwidthCoarse}, derivative_control},
+    {"interpolateAtCentroid", "Tn(ref Tn)", floats, {expand_interpolation, Op::InterpolateAtCentroid},
      interpolation},
-    {"interpolateAtSample", "Tn(ref Tn, int)", narrow_floats, {expand_interpolation, Op::InterpolateAtSample},
+    {"interpolateAtSample", "Tn(ref Tn, int)", floats, {expand_interpolation, Op::InterpolateAtSample},
      interpolation},
-    {"interpolateAtOffset", "Tn(ref Tn, vec2)", narrow_floats, {expand_interpolation, Op::InterpolateAtOffset},
+    {"interpolateAtOffset", "Tn(ref Tn, vec2)", floats, {expand_interpolation, Op::InterpolateAtOffset},
      interpolation},
     {"helperInvocationEXT", "bool()", {}, Spv::IsHelperInvocationEXT,
      with(EXT_demote_to_helper_invocation).in(Stage::Fragment)},
@@ -775,6 +790,22 @@ constexpr BuiltInFunction rows[] = {
     // Other vendors' features.
     {"writePackedPrimitiveIndices4x8NV", "void(U, U)", {}, Spv::WritePackedPrimitiveIndices4x8NV,
      nv_mesh.in(Stage::Mesh)},
+    INVOCATIONS("add", FAdd, IAdd, IAdd),
+    INVOCATIONS("min", FMin, SMin, UMin),
+    INVOCATIONS("max", FMax, SMax, UMax),
+    {"swizzleInvocationsAMD", "Tn(Tn, const U4)", numbers, {expand_amd_ballot, Op::Extended, 1}, amd_ballots},
+    {"swizzleInvocationsMaskedAMD", "Tn(Tn, const U3)", numbers, {expand_amd_ballot, Op::Extended, 2}, amd_ballots},
+    {"writeInvocationAMD", "Tn(Tn, Tn, U)", numbers, {expand_amd_ballot, Op::Extended, 3}, amd_ballots},
+    {"mbcntAMD", "U(uint64_t)", {}, {expand_amd_ballot, Op::Extended, 4}, amd_ballots},
+    texture("textureGatherLodAMD", gather_at_level, level_gathers),
+    texture("textureGatherLodOffsetAMD", gather_at_level | lookup::offset, level_gathers),
+    texture("textureGatherLodOffsetsAMD", gather_at_level | lookup::offsets, level_gathers),
+    texture("sparseTextureGatherLodAMD", lookup::sparse | gather_at_level, level_gathers),
+    texture("sparseTextureGatherLodOffsetAMD", lookup::sparse | gather_at_level | lookup::offset, level_gathers),
+    texture("sparseTextureGatherLodOffsetsAMD", lookup::sparse | gather_at_level | lookup::offsets, level_gathers),
+    image("imageLoadLodAMD", ImageAccess::Load, Op::ImageRead, image_levels, at_level),
+    image("imageStoreLodAMD", ImageAccess::Store, Op::ImageWrite, image_levels, at_level),
+    image("sparseImageLoadLodAMD", ImageAccess::SparseLoad, {}, image_levels, at_level),
     {"subgroupPartitionNV", "U4(Tn)", values, Spv::GroupNonUniformPartitionEXT, partitions},
     {"textureWeightedQCOM", "F4(sampler2D, F2, sampler2DArray)", {}, {expand_image_processing,
      Spv::ImageSampleWeightedQCOM}, image_processing},

@@ -83,7 +83,10 @@ void image_signatures(Unit& unit, uint32_t access_word, Exprs arguments, std::ve
     if (access != ImageAccess::SubpassLoad) {
         signature.parameters.push_back({types.vector(Scalar::I32, coordinates)});
     }
-    if (shape.multisampled) {
+    if ((access_word & at_level) != 0 && (shape.multisampled || shape.dim == Dim::Rect || shape.dim == Dim::Buffer)) {
+        return;
+    }
+    if (shape.multisampled || (access_word & at_level) != 0) {
         signature.parameters.push_back({types.scalar(Scalar::I32)});
     }
 
@@ -112,7 +115,12 @@ Expr* expand_image_access(BuiltInCall& call) {
     size_t next = 1;
     Expr* coordinate =
         access == ImageAccess::SubpassLoad ? tree.number(tree.types.vector(Scalar::I32, 2), 0) : call.arguments[next++];
-    Expr* sample = image->type->image.multisampled ? call.arguments[next++] : nullptr;
+    // A level takes the place of a sample.
+    const bool has_level = (call.meaning.detail & at_level) != 0;
+    Expr* sample = image->type->image.multisampled || has_level ? call.arguments[next++] : nullptr;
+    if (has_level) {
+        call.unit.module.stated_capabilities.push_back(spv::Capability::ImageReadWriteLodAMD);
+    }
     if (is_atomic(access)) {
         const Type* scalar = tree.types.scalar(image->type->scalar);
         Expr* pointer = tree.operation(Op::TexelPointer, scalar,
@@ -131,7 +139,8 @@ Expr* expand_image_access(BuiltInCall& call) {
         operands.push_back(call.arguments[next]);
     }
     if (sample != nullptr) {
-        operands.append(Exprs{tree.literal(spv::word(spv::ImageOperands::Sample)), sample});
+        operands.append(
+            Exprs{tree.literal(spv::word(has_level ? spv::ImageOperands::Lod : spv::ImageOperands::Sample)), sample});
     }
 
     if (access == ImageAccess::SparseLoad) {

@@ -7,7 +7,7 @@ namespace sheen::glsl {
 
 namespace {
 
-/// Null after an error.
+/// Null if there is none.
 Variable* find_located(BuiltInCall& call) {
     const std::optional<int64_t> location = call.tree.integer_value(call.arguments.back());
     const auto wanted = static_cast<spv::StorageClass>(call.meaning.detail);
@@ -16,8 +16,6 @@ Variable* find_located(BuiltInCall& call) {
             return global.variable;
         }
     }
-    call.unit.refuse("no {} variable is declared with layout(location = {})", spelling_of(storage_for(wanted)),
-                     location.value_or(0));
     return nullptr;
 }
 
@@ -58,7 +56,9 @@ Expr* expand_emit_mesh_tasks(BuiltInCall& call) {
 Expr* expand_located(BuiltInCall& call) {
     Variable* variable = find_located(call);
     if (variable == nullptr) {
-        return call.tree.error();
+        return call.unit.refuse("no {} variable is declared with layout(location = {})",
+                                spelling_of(storage_for(static_cast<spv::StorageClass>(call.meaning.detail))),
+                                call.tree.integer_value(call.arguments.back()).value_or(0));
     }
     call.arguments.back() = call.tree.address_of(call.unit.use(variable));
     return expand_directly(call);
@@ -67,7 +67,7 @@ Expr* expand_located(BuiltInCall& call) {
 Expr* expand_numbered(BuiltInCall& call) {
     Variable* variable = find_located(call);
     if (variable == nullptr) {
-        return call.tree.error();
+        return call.emit(call.arguments);
     }
 
     // The instruction does not name the variable, so a read that cannot be removed keeps it in the module.
@@ -115,11 +115,7 @@ Expr* expand_into_last(BuiltInCall& call) {
 
 Expr* expand_debug_printf(BuiltInCall& call) {
     constexpr uint32_t debug_printf = 1;
-    front::TreeBuilder& tree = call.tree;
-    ExprList operands = {tree.constant(tree.types.string(), call.unit.module.string("NonSemantic.DebugPrintf")),
-                         tree.literal(debug_printf)};
-    operands.append(call.arguments);
-    return call.emit(operands);
+    return call.tree.extended("NonSemantic.DebugPrintf", debug_printf, call.result(), call.arguments);
 }
 
 }  // namespace sheen::glsl

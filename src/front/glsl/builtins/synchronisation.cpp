@@ -149,6 +149,9 @@ Expr* expand_group_operation(BuiltInCall& call) {
             return call.unit.refuse("the size of a cluster must be a power of two");
         }
     }
+    if (call.instruction().generic <= word(spv::Op::GroupSMax)) {
+        call.unit.module.stated_extensions.emplace_back("SPV_AMD_shader_ballot");
+    }
     ExprList operands = {scope_constant(call.tree, spv::Scope::Subgroup), call.tree.literal(call.meaning.detail)};
     operands.append(call.arguments);
     return call.emit(operands);
@@ -157,6 +160,10 @@ Expr* expand_group_operation(BuiltInCall& call) {
 Expr* expand_quad_swap(BuiltInCall& call) {
     return call.emit(
         {scope_constant(call.tree, spv::Scope::Subgroup), call.arguments[0], call.tree.u32(call.meaning.detail)});
+}
+
+Expr* expand_amd_ballot(BuiltInCall& call) {
+    return call.tree.extended("SPV_AMD_shader_ballot", call.meaning.detail, call.result(), call.arguments);
 }
 
 Expr* expand_wide_ballot(BuiltInCall& call) {

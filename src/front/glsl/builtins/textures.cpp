@@ -57,7 +57,7 @@ public:
             return false;
         }
         if (has(lookup::gather)) {
-            return spatial() == 2 || is_cube;
+            return (spatial() == 2 || is_cube) && !(has(lookup::lod) && is_shadow());
         }
         if (has(lookup::lod) && is_shadow() && coordinates() >= 3) {
             return language.has(Extension::EXT_texture_shadow_lod);
@@ -151,7 +151,8 @@ struct LookupArguments {
     Expr* offset = nullptr;
     Expr* least_level = nullptr;
     Expr* texel = nullptr;
-    Expr* last = nullptr;  ///< The bias, or the component to gather.
+    Expr* component = nullptr;
+    Expr* bias = nullptr;
 };
 
 LookupArguments name_arguments(BuiltInCall& call, const Lookup& lookup, Steps& steps) {
@@ -181,7 +182,8 @@ LookupArguments name_arguments(BuiltInCall& call, const Lookup& lookup, Steps& s
         .offset = take_if(lookup.has(lookup::offset | lookup::offsets)),
         .least_level = take_if(lookup.has(lookup::clamp)),
         .texel = take_if(lookup.has(lookup::sparse)),
-        .last = take_if(true),
+        .component = take_if(lookup.has(lookup::gather)),
+        .bias = take_if(true),
     };
 }
 
@@ -197,7 +199,7 @@ void add_image_operands(BuiltInCall& call, const Lookup& lookup, const LookupArg
     };
 
     const bool is_multisampled = given.sampler->type->image.multisampled;
-    add(ImageOperands::Bias, lookup.has(lookup::gather) ? nullptr : given.last);
+    add(ImageOperands::Bias, given.bias);
     add(ImageOperands::Lod, is_multisampled ? nullptr : given.level);
     add(ImageOperands::Grad, given.along_x);
     add(ImageOperands::Grad, given.along_y);
@@ -270,14 +272,16 @@ void lookup_signatures(Unit& unit, uint32_t parts, Exprs arguments, std::vector<
     for (const uint32_t size : sizes) {
         Signature signature = lookup_signature(unit, lookup, sampler, size);
         signatures.push_back(signature);
-        if (lookup.takes_bias(unit)) {
-            signature.parameters.push_back({unit.types.scalar(Scalar::F32)});
-        } else if (lookup.has(lookup::gather) && !lookup.is_shadow()) {
+        const bool gathers = lookup.has(lookup::gather) && !lookup.is_shadow();
+        if (gathers) {
             signature.parameters.push_back({unit.types.scalar(Scalar::I32), Passing::In, Demand::Constant});
-        } else {
-            continue;
+            signatures.push_back(signature);
         }
-        signatures.push_back(signature);
+        if (gathers ? !lookup.has(lookup::lod) && unit.language.has(Extension::AMD_texture_gather_bias_lod)
+                    : lookup.takes_bias(unit)) {
+            signature.parameters.push_back({unit.types.scalar(Scalar::F32)});
+            signatures.push_back(signature);
+        }
     }
 }
 
@@ -309,12 +313,15 @@ Expr* expand_lookup(BuiltInCall& call) {
     if (given.reference != nullptr) {
         operands.push_back(given.reference);
     } else if (lookup.has(lookup::gather)) {
-        operands.push_back(given.last != nullptr ? given.last : tree.i32(0));
+        operands.push_back(given.component != nullptr ? given.component : tree.i32(0));
         if (const int64_t component = tree.integer_value(operands.back()).value_or(0); component < 0 || component > 3) {
             return call.unit.refuse("the component to gather must be 0, 1, 2 or 3");
         }
     }
     add_image_operands(call, lookup, given, operands);
+    if (lookup.has(lookup::gather) && (given.level != nullptr || given.bias != nullptr)) {
+        call.unit.module.stated_capabilities.push_back(spv::Capability::ImageGatherBiasLodAMD);
+    }
 
     const Op op = lookup_op(lookup, given.level != nullptr || given.along_x != nullptr);
     if (lookup.has(lookup::sparse)) {

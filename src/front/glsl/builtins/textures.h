@@ -50,6 +50,9 @@ enum class ImageAccess : uint8_t {
     AtomicCompare,
 };
 
+/// Added to an `ImageAccess` in a row's detail: a mip level follows the coordinates.
+inline constexpr uint32_t at_level = 1U << 8;
+
 void image_signatures(Unit& unit, uint32_t access, Exprs arguments, std::vector<Signature>& signatures);
 Expr* expand_image_access(BuiltInCall& call);
 

@@ -34,6 +34,7 @@ constexpr Availability barycentrics = with(EXT_fragment_shader_barycentric).in(S
 constexpr Availability subgroups = with(KHR_shader_subgroup_basic);
 constexpr Availability ballots = with(KHR_shader_subgroup_ballot);
 constexpr Availability wide_ballots = with(ARB_shader_ballot);
+constexpr Availability control_layers = with(NV_viewport_array2).in(Stage::TessControl);
 constexpr Availability in_nv_mesh = nv_mesh.in(Stage::Mesh);
 constexpr Availability views = with(NVX_multiview_per_view_attributes).in(vertex_processing_stages);
 constexpr Availability stereo = with(NV_stereo_view_rendering).in(vertex_processing_stages);
@@ -86,6 +87,7 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_Layer", "int", In, BuiltIn::Layer, fragment_layers},
     {"gl_Layer", "int", Out, BuiltIn::Layer, in_geometry},
     {"gl_Layer", "int", Out, BuiltIn::Layer, vertex_layers},
+    {"gl_Layer", "int", Out, BuiltIn::Layer, control_layers},
     {"gl_Layer", "int", PerPrimitive, BuiltIn::Layer, always.in(Stage::Mesh)},
     {"gl_ViewportIndex", "int", In, BuiltIn::ViewportIndex, fragment_layers},
     {"gl_ViewportIndex", "int", Out, BuiltIn::ViewportIndex,
@@ -350,8 +352,8 @@ constexpr BuiltInConstant constant_rows[] = {
     {"gl_RayFlagsCullNoOpaqueEXT", "uint", {128}, rays},
     {"gl_RayFlagsSkipTrianglesEXT", "uint", {256}, with(EXT_ray_flags_primitive_culling)},
     {"gl_RayFlagsSkipAABBEXT", "uint", {512}, with(EXT_ray_flags_primitive_culling)},
-    {"gl_HitKindFrontFacingTriangleEXT", "uint", {0xFE}, ray_tracing},
-    {"gl_HitKindBackFacingTriangleEXT", "uint", {0xFF}, ray_tracing},
+    {"gl_HitKindFrontFacingTriangleEXT", "uint", {0xFE}, rays},
+    {"gl_HitKindBackFacingTriangleEXT", "uint", {0xFF}, rays},
     {"gl_RayQueryCommittedIntersectionNoneEXT", "uint", {0}, with(EXT_ray_query)},
     {"gl_RayQueryCommittedIntersectionTriangleEXT", "uint", {1}, with(EXT_ray_query)},
     {"gl_RayQueryCommittedIntersectionGeneratedEXT", "uint", {2}, with(EXT_ray_query)},
@@ -371,6 +373,8 @@ constexpr BuiltInConstant constant_rows[] = {
     {"gl_MatrixOperandsSaturatingAccumulation", "int", {0x10}, cooperative_matrices},
     {"gl_CooperativeMatrixLayoutRowMajor", "int", {0}, cooperative_matrices},
     {"gl_CooperativeMatrixLayoutColumnMajor", "int", {1}, cooperative_matrices},
+    {"gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", "int", {4202}, cooperative_matrices},
+    {"gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", "int", {4203}, cooperative_matrices},
     {"gl_CooperativeMatrixClampModeUndefinedNV", "int", {0}, with(NV_cooperative_matrix2)},
     {"gl_CooperativeMatrixClampModeConstantNV", "int", {1}, with(NV_cooperative_matrix2)},
     {"gl_CooperativeMatrixClampModeClampToEdgeNV", "int", {2}, with(NV_cooperative_matrix2)},

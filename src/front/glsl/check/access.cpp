@@ -263,7 +263,8 @@ bool check_writable(Unit& unit, const Expr* place) {
     if (reason.empty() && place->type->holds.has(Holds::Opaque)) {
         reason = "its type is opaque";
     }
-    if (reason.empty() && front::memory_qualifiers(place).has(Memory::ReadOnly)) {
+    // glslc does not look behind a reference, and shaders that it accepts must go on compiling.
+    if (reason.empty() && front::memory_qualifiers(place).has(Memory::ReadOnly) && !root->is(ExprKind::Dereference)) {
         reason = "it is readonly";
     }
     if (reason.empty() && place->type->holds.has(Holds::UnsizedArray)) {

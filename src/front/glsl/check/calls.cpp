@@ -50,6 +50,10 @@ Expr* refuse_call(Unit& unit, Name name, std::span<const Signature> candidates, 
     return unit.tree.error();
 }
 
+bool is_in_heap(const Variable& resource) {
+    return ir::find_decoration(resource.decorations, spv::Decoration::BuiltIn) != nullptr;
+}
+
 /// Checks what the types do not show, and converts the argument if it is passed by value.
 Expr* pass(Unit& unit, const Parameter& parameter, Expr* argument, const Signature& signature) {
     front::TreeBuilder& tree = unit.tree;
@@ -62,6 +66,10 @@ Expr* pass(Unit& unit, const Parameter& parameter, Expr* argument, const Signatu
         !storage_of(argument)) {
         return unit.refuse("a '{}' can be passed to a function only as a variable or a part of one",
                            name_of(argument->type));
+    }
+    if (const Variable* root = front::root_variable(argument);
+        is_opaque && signature.function != nullptr && root != nullptr && is_in_heap(*root)) {
+        return unit.refuse("passing a resource from a descriptor heap to a function is not supported");
     }
     if (parameter.passing != Passing::In && !is_opaque && !check_writable(unit, argument)) {
         return tree.error();
@@ -99,9 +107,6 @@ Expr* call_intrinsic(Unit& unit, const Function& callee, Exprs arguments) {
     front::TreeBuilder& tree = unit.tree;
     const auto [set, id] = *callee.intrinsic;
     ExprList operands;
-    if (!set.empty()) {
-        operands = {tree.constant(unit.types.string(), unit.module.string(set)), tree.literal(id)};
-    }
     for (size_t index = 0; index < arguments.size(); ++index) {
         const auto flags = callee.parameters[index]->flags;
         Expr* argument = flags.has(VariableFlag::Literal) ? tree.as_literal(arguments[index]) : arguments[index];
@@ -111,8 +116,8 @@ Expr* call_intrinsic(Unit& unit, const Function& callee, Exprs arguments) {
         }
         operands.push_back(flags.has(VariableFlag::ByReference) ? tree.address_of(argument) : argument);
     }
-    return tree.operation(set.empty() ? front::Instruction(static_cast<spv::Op>(id)) : ir::Op::Extended, callee.result,
-                          operands);
+    return set.empty() ? tree.operation(static_cast<spv::Op>(id), callee.result, operands)
+                       : tree.extended(set, id, callee.result, operands);
 }
 
 Expr* call_chosen(Unit& unit, const Signature& signature, Exprs arguments) {

@@ -119,6 +119,15 @@ Expr* construct_numeric(Unit& unit, const Type* type, Exprs arguments) {
     TreeBuilder& tree = unit.tree;
     Expr* first = arguments[0];
     if (arguments.size() == 1 && first->type->is(TypeKind::Reference) && is_address(type)) {
+        // An address that was only just made a reference may be a constant expression.
+        const Expr* source = first;
+        while (source->op == ir::Op::Bitcast) {
+            source = source->operands[0];
+        }
+        if (source->op == ir::Op::Generic && source->detail == spv::word(spv::Op::ConvertUToPtr) &&
+            source->operands[0]->type == type) {
+            return source->operands[0];
+        }
         return type->is(TypeKind::Scalar) ? tree.operation(spv::Op::ConvertPtrToU, type, {first})
                                           : tree.operation(ir::Op::Bitcast, type, {first});
     }

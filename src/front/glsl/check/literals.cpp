@@ -18,9 +18,10 @@ constexpr Suffix suffixes[] = {
     {"", "", Scalar::F32, feature::always},      {"", "", Scalar::I32, feature::always},
     {"f", "F", Scalar::F32, feature::glsl120},   {"u", "U", Scalar::U32, feature::glsl130},
     {"lf", "LF", Scalar::F64, feature::float64}, {"lF", "Lf", Scalar::F64, feature::float64},
-    {"hf", "HF", Scalar::F16, feature::float16}, {"l", "L", Scalar::I64, feature::int64},
-    {"ul", "UL", Scalar::U64, feature::int64},   {"uL", "Ul", Scalar::U64, feature::int64},
-    {"s", "S", Scalar::I16, feature::int16},     {"us", "US", Scalar::U16, feature::int16},
+    {"hf", "HF", Scalar::F16, feature::float16}, {"hF", "Hf", Scalar::F16, feature::float16},
+    {"l", "L", Scalar::I64, feature::int64},     {"ul", "UL", Scalar::U64, feature::int64},
+    {"uL", "Ul", Scalar::U64, feature::int64},   {"s", "S", Scalar::I16, feature::int16},
+    {"us", "US", Scalar::U16, feature::int16},
 };
 
 /// Reads the escape that `text` begins with, after its backslash, and moves past it.

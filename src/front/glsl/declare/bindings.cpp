@@ -20,6 +20,14 @@ uint32_t binding_base(const Unit& unit, const Variable& variable) {
     return unit.options.binding_bases[static_cast<size_t>(unit.language.stage())][static_cast<size_t>(kind)];
 }
 
+/// Besides resources, glslc numbers the loose uniforms that are structs, since they may hold samplers.
+bool takes_binding(const Global& global) {
+    const Variable& variable = *global.variable;
+    const bool is_loose_struct =
+        variable.storage == StorageClass::UniformConstant && variable.type->holds.has(Holds::Struct);
+    return (is_resource(variable) || is_loose_struct) && !global.layout.has(Layout::DescriptorHeap);
+}
+
 void choose_bindings(Unit& unit, std::span<const Function* const> reached) {
     std::vector<const Variable*> used;
     for (const Function* function : reached) {
@@ -40,7 +48,7 @@ void choose_bindings(Unit& unit, std::span<const Function* const> reached) {
 
     for (const bool has_set : {true, false}) {
         for (Global& global : unit.interface.globals) {
-            if (is_resource(*global.variable) && !global.layout.has(Layout::Binding) &&
+            if (takes_binding(global) && !global.layout.has(Layout::Binding) &&
                 global.layout.has(Layout::Set) == has_set) {
                 const uint32_t set = global.layout[Layout::Set].value_or(0);
                 const bool is_used = std::ranges::binary_search(used, global.variable);
@@ -126,13 +134,14 @@ void assign_bindings(Unit& unit, std::span<const Function* const> reached) {
             variable.decorations.push_back(
                 unit.module.decoration(spv::Decoration::Offset, {*global.layout[Layout::Offset]}));
         }
-        if (!is_resource(variable) || global.layout.has(Layout::DescriptorHeap)) {
+        if (!takes_binding(global) || (!is_resource(variable) && !global.layout.has(Layout::Binding))) {
             continue;
         }
         if (global.layout.has(Layout::TileAttachment)) {
             variable.storage = StorageClass::TileAttachmentQCOM;
         }
-        if (!global.layout.has(Layout::Binding)) {
+        // glslc lets a tensor default to binding 0.
+        if (!global.layout.has(Layout::Binding) && variable.type->without_arrays()->opcode != spv::Op::TypeTensorARM) {
             unit.error(variable.loc, "'{}' needs layout(binding = N), or the flag -fauto-bind-uniforms",
                        display_name(variable));
             continue;
@@ -140,7 +149,7 @@ void assign_bindings(Unit& unit, std::span<const Function* const> reached) {
         variable.decorations.push_back(
             unit.module.decoration(spv::Decoration::DescriptorSet, {global.layout[Layout::Set].value_or(0)}));
         variable.decorations.push_back(
-            unit.module.decoration(spv::Decoration::Binding, {*global.layout[Layout::Binding]}));
+            unit.module.decoration(spv::Decoration::Binding, {global.layout[Layout::Binding].value_or(0)}));
     }
 }
 

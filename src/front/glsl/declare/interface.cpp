@@ -57,7 +57,7 @@ spv::ExecutionModel execution_model(const Language& language) {
 void state_requirements(Unit& unit) {
     const Language& language = unit.language;
     ir::Module& module = unit.module;
-    if (language.has(feature::nv_ray_tracing.in(feature::ray_stages))) {
+    if (language.is_in(feature::ray_stages) && !language.has(Extension::EXT_ray_tracing)) {
         module.stated_capabilities.push_back(spv::Capability::RayTracingNV);
     }
     if (language.has(feature::nv_mesh)) {

@@ -78,7 +78,8 @@ public:
             return;
         }
 
-        for (const MemberDeclaration& member : members_) {
+        for (MemberDeclaration member : members_) {
+            member.qualifiers.flags |= qualifiers_.flags & Qualifier::PerView;
             record_.fields.push_back(make_field(unit_, member));
             check_member(member);
         }
@@ -109,7 +110,7 @@ private:
 
     void check_member(const MemberDeclaration& member) {
         const Storage storage = member.qualifiers.storage;
-        const bool is_open_ended = is(Storage::Buffer) && &member == &members_.back();
+        const bool is_open_ended = is(Storage::Buffer) && record_.fields.size() == members_.size();
         if (storage != Storage::None && storage != qualifiers_.storage) {
             unit_.error(member.qualifiers.loc, "a member of a '{}' block cannot be '{}'",
                         spelling_of(qualifiers_.storage), spelling_of(storage));

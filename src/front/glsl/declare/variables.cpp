@@ -467,8 +467,7 @@ void add_interface_variable(Unit& unit, Variable* variable, const Qualifiers& qu
     const bool is_varying = variable->storage == StorageClass::Input || variable->storage == StorageClass::Output;
     const bool is_mesh_output = unit.language.stage() == Stage::Mesh && variable->storage == StorageClass::Output;
     const bool is_foreign = qualifiers.has(Qualifier::PerTask) || variable->flags.has(VariableFlag::BuiltIn);
-    if (is_varying && unit.language.is_in(feature::workgroup_stages | feature::ray_stages) && !is_mesh_output &&
-        !is_foreign) {
+    if (is_varying && unit.language.is_in(feature::workgroup_stages) && !is_mesh_output && !is_foreign) {
         unit.error(variable->loc, "this stage has no {} of the shader's own",
                    variable->storage == StorageClass::Input ? "inputs" : "outputs");
     } else if (const std::optional<StageSize> size =
@@ -480,14 +479,19 @@ void add_interface_variable(Unit& unit, Variable* variable, const Qualifiers& qu
                        display_name(*variable));
         }
     }
-    if (qualifiers.layout.has(Layout::DescriptorHeap)) {
+    LayoutQualifiers layout = qualifiers.layout;
+    if (unit.language.has(Extension::EXT_descriptor_heap) && is_resource(*variable) &&
+        variable->type->is_unsized_array() && !layout.has(Layout::Binding)) {
+        layout.set(Layout::DescriptorHeap, 1);
+    }
+    if (layout.has(Layout::DescriptorHeap)) {
         place_in_heap(unit, *variable);
     } else {
         check_size_may_wait(unit, *variable);
     }
 
     unit.interface.variables.push_back(variable);
-    unit.interface.globals.push_back({variable, qualifiers.flags, qualifiers.layout});
+    unit.interface.globals.push_back({variable, qualifiers.flags, layout});
 }
 
 Storage modern_storage(const Language& language, Storage storage) {

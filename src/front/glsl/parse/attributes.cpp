@@ -92,15 +92,23 @@ void Parser::warn_of_unknown_attribute(Name name) {
     }
 }
 
-void Parser::parse_function_attributes() {
+uint32_t Parser::parse_function_attributes() {
+    if (!at_attributes()) {
+        return 0;
+    }
+    uint32_t control = 0;
     tokens_.resume(tokens_.position() + 2);
     do {
-        const Name name = expect_name();
+        const Name name = at(Keyword::Reserved) ? Name{tokens_.peek().symbol, tokens_.advance().loc} : expect_name();
         if (tokens_.at(TokenKind::LeftParen)) {
             parse_arguments();
         }
-        const ModeAttribute* row = std::ranges::find(mode_attributes, unit_.text(name.symbol), &ModeAttribute::name);
-        if (row == std::end(mode_attributes)) {
+        const std::string_view text = unit_.text(name.symbol);
+        const ModeAttribute* row = std::ranges::find(mode_attributes, text, &ModeAttribute::name);
+        if (text == "inline" || text == "noinline") {
+            unit_.require(feature::with(Extension::EXT_function_control_attributes), name.loc, "this attribute");
+            control |= spv::word(text == "inline" ? spv::FunctionControl::Inline : spv::FunctionControl::DontInline);
+        } else if (row == std::end(mode_attributes)) {
             warn_of_unknown_attribute(name);
         } else if (unit_.require(feature::with(row->extension), name.loc, "this attribute")) {
             unit_.interface.modes.push_back({row->mode});
@@ -108,6 +116,7 @@ void Parser::parse_function_attributes() {
     } while (tokens_.accept(TokenKind::Comma));
     tokens_.expect(TokenKind::RightBracket);
     tokens_.expect(TokenKind::RightBracket);
+    return control;
 }
 
 }  // namespace sheen::glsl

@@ -42,9 +42,7 @@ void Parser::parse_declaration(StatementList& statements) {
         parse_default_precision();
         return;
     }
-    if (at_attributes()) {
-        parse_function_attributes();
-    }
+    const uint32_t function_control = parse_function_attributes();
     const Qualifiers qualifiers = parse_qualifiers();
     if (!qualifiers.is_empty() && parse_declaration_without_type(qualifiers)) {
         return;
@@ -57,7 +55,7 @@ void Parser::parse_declaration(StatementList& statements) {
     }
     Name name = expect_name();
     if (tokens_.at(TokenKind::LeftParen)) {
-        parse_function(qualifiers, type, name);
+        parse_function(qualifiers, type, name, function_control);
         return;
     }
 
@@ -160,7 +158,7 @@ Variable* Parser::add_local(const Qualifiers& qualifiers, Declarator declarator,
     return variable;
 }
 
-void Parser::parse_function(const Qualifiers& qualifiers, const Type* result, Name name) {
+void Parser::parse_function(const Qualifiers& qualifiers, const Type* result, Name name, uint32_t control) {
     SmallVector<Variable*> parameters;
     SmallVector<Name> names;
     tokens_.advance();
@@ -176,9 +174,7 @@ void Parser::parse_function(const Qualifiers& qualifiers, const Type* result, Na
         } while (tokens_.accept(TokenKind::Comma));
     }
     tokens_.expect(TokenKind::RightParen);
-    if (at_attributes()) {
-        parse_function_attributes();
-    }
+    control |= parse_function_attributes();
 
     const bool is_definition = tokens_.at(TokenKind::LeftBrace) && unit_.scopes.is_global();
     if (!is_definition) {
@@ -188,6 +184,7 @@ void Parser::parse_function(const Qualifiers& qualifiers, const Type* result, Na
         return;
     }
     Function* function = declare_function(unit_, qualifiers, result, name, parameters, is_definition);
+    function->control |= control;
     if (is_definition) {
         parse_body(function, names);
     }

@@ -60,6 +60,10 @@ front::Intrinsic Parser::parse_instruction_name() {
 
 ir::ValueId Parser::parse_spirv_operand(bool is_id) {
     Expr* operand = parse_conditional();
+    if (is_id && operand->is(ExprKind::Variable)) {
+        unit_.error(operand->loc, "a variable as an operand here is not supported");
+        return unit_.module.literal(0);
+    }
     if (operand->is(ExprKind::Constant) && (is_id || operand->type->is(TypeKind::String))) {
         return operand->value();
     }

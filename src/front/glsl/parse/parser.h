@@ -86,7 +86,7 @@ private:
     void parse_block(const Qualifiers& qualifiers);
     Declarator parse_declarator(const Type* type, Name name);
     Variable* add_local(const Qualifiers& qualifiers, Declarator declarator, StatementList& statements);
-    void parse_function(const Qualifiers& qualifiers, const Type* result, Name name);
+    void parse_function(const Qualifiers& qualifiers, const Type* result, Name name, uint32_t control);
 
     void parse_body(Function* function, std::span<const Name> parameter_names);
 
@@ -112,7 +112,7 @@ private:
     // Attributes: attributes.cpp.
     bool at_attributes() const;
     Attributes parse_attributes();
-    void parse_function_attributes();
+    uint32_t parse_function_attributes();  ///< Gives a function control mask.
     void warn_of_unknown_attribute(Name name);
 
     // SPIR-V spelt out in the source: intrinsics.cpp.

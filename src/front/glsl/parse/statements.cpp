@@ -316,7 +316,7 @@ const Stmt* Parser::parse_return() {
     if (returns_nothing != (value == nullptr)) {
         if (!function.result->is_error()) {
             unit_.error(loc, "'{}' must return {}", function.name,
-                        returns_nothing ? "nothing" : format_text("a '{}'", name_of(function.result)));
+                        returns_nothing ? "nothing" : format_text("a value of type '{}'", name_of(function.result)));
         }
     } else if (value != nullptr && check_readable(unit_, value)) {
         const Type* given = value->type;
