@@ -10,6 +10,9 @@ namespace sheen::spirv {
 /// Replaces operations that the target lacks, and carries `nonuniform` to the pointers and handles that need it.
 void legalise_operations(ir::Module& module, spv::Target target, Diagnostics& diagnostics);
 
+/// For Vulkan only.
+void legalise_resource_arrays(ir::Module& module, Diagnostics& diagnostics);
+
 /// The blocks whose end is the continue target of the loop around them.
 using ContinueBlocks = SideTable<ir::ValueId, bool>;
 

@@ -170,6 +170,9 @@ private:
 }  // namespace
 
 std::vector<uint32_t> write(Module& module, const WriterOptions& options, Diagnostics& diagnostics) {
+    if (options.target.client == spv::Client::Vulkan) {
+        legalise_resource_arrays(module, diagnostics);
+    }
     legalise_operations(module, options.target, diagnostics);
     const ContinueBlocks continue_blocks = legalise_exits(module);
     return ModuleWriter(module, options, diagnostics).write(continue_blocks);

@@ -34,8 +34,10 @@ Extent matrix_vector_extent(const Type* matrix, LayoutRules rules) {
 
 Extent Layouts::extent_of(const Type* type, LayoutRules rules) {
     switch (type->kind) {
+    case TypeKind::Image:
+    case TypeKind::SampledImage:
     case TypeKind::AtomicCounter:
-        return vector_extent(type->scalar, 1, rules.packing);
+        return vector_extent(Scalar::U32, 1, rules.packing);
 
     case TypeKind::Scalar:
     case TypeKind::Vector:

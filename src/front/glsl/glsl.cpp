@@ -80,7 +80,10 @@ LinkOutcome link(std::span<StageSources> stages, const Options& options, front::
 
 void check(front::PreprocessorInput input, const Options& options, front::Context& context) {
     ir::Module module;
-    StageBuilder builder(options, context, module);
+    // Nothing will be ported, so nothing is refused for the sake of Vulkan.
+    Options for_opengl = options;
+    for_opengl.target.client = spv::Client::OpenGL;
+    StageBuilder builder(for_opengl, context, module);
     builder.add(std::move(input));
     if (!context.diagnostics.has_errors()) {
         builder.check_by_itself();

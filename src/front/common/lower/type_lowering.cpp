@@ -50,6 +50,11 @@ ir::TypeId TypeLowering::lower(const Type* type, LayoutRules rules) {
     ir::Types& types = module_.types;
     const bool is_laid_out = rules.packing != Packing::None;
 
+    // In memory, a word stands where a resource was.
+    if (is_laid_out && (type->is(TypeKind::Image) || type->is(TypeKind::SampledImage))) {
+        return types.scalar(Scalar::U32);
+    }
+
     switch (type->kind) {
     case TypeKind::Error:
     case TypeKind::Void:

@@ -1,6 +1,7 @@
 #include "front/glsl/check/access.h"
 
 #include "front/glsl/check/operators.h"
+#include "front/glsl/link/struct_resources.h"
 #include "support/spelling.h"
 
 namespace sheen::glsl {
@@ -11,7 +12,10 @@ using spv::StorageClass;
 Expr* select_member(Unit& unit, Expr* base, Symbol name) {
     const front::Record& record = *base->type->record;
     if (const std::optional<uint32_t> field = record.find(name)) {
-        return unit.tree.member(base, *field);
+        Expr* member = unit.tree.member(base, *field);
+        const bool has_moved = has_lost_resources(unit, base) && member->type->holds.has(Holds::Opaque) &&
+                               !has_lost_resources(unit, member);
+        return has_moved ? moved_resource(unit, member) : member;
     }
     SpellingGuess guess(unit.text(name));
     for (const Field& field : record.fields) {
@@ -280,6 +284,11 @@ bool check_readable(Unit& unit, const Expr* expr) {
     const Type* type = expr->type;
     if (type->is(TypeKind::Void) || type->is(TypeKind::String)) {
         unit.error(expr->loc, "an expression of type '{}' cannot be used as a value", name_of(type));
+        return false;
+    }
+    if (has_lost_resources(unit, expr)) {
+        unit.error(expr->loc,
+                   "a uniform struct that holds a sampler or image cannot be ported if it is used as a whole");
         return false;
     }
     if (type->holds.has(Holds::Opaque)) {

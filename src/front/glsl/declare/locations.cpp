@@ -164,7 +164,7 @@ private:
     bool takes_location(const Global& global) const {
         const Variable& variable = *global.variable;
         if (variable.storage == StorageClass::UniformConstant) {
-            return !unit_.language.targets_vulkan();
+            return !unit_.language.targets_vulkan() && (!unit_.options.opengl_rules || has_location(global));
         }
         return is_varying(variable) && !global.flags.has(Qualifier::PerTask) &&
                (!variable.flags.has(VariableFlag::BuiltIn) || global.layout.has(Layout::Location));

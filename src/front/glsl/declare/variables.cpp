@@ -8,6 +8,7 @@
 #include "front/glsl/check/conversions.h"
 #include "front/glsl/declare/qualifier_checks.h"
 #include "front/glsl/declare/stage_layout.h"
+#include "front/glsl/link/struct_resources.h"
 
 namespace sheen::glsl {
 namespace {
@@ -273,6 +274,7 @@ void declare_uniform(Unit& unit, const Qualifiers& qualifiers, const Declarator&
         }
         variable->initialiser = initialiser->value();
     }
+    declare_struct_resources(unit, *variable);
     add_interface_variable(unit, variable, qualifiers);
 }
 

@@ -15,7 +15,7 @@ using spv::StorageClass;
 constexpr std::string_view default_block_name = "gl_DefaultUniformBlock";
 
 bool is_loose(const Variable& variable) {
-    return variable.storage == StorageClass::UniformConstant && !variable.type->holds.has(Holds::Opaque);
+    return variable.storage == StorageClass::UniformConstant && !is_resource(variable);
 }
 
 PortedSet set_for(const Variable& variable) {
@@ -107,10 +107,6 @@ private:
         Shelter block(unit, default_block_name, StorageClass::Uniform, front::Packing::Std140);
         for (const Global& global : unit.interface.globals) {
             Variable& variable = *global.variable;
-            if (variable.storage == StorageClass::UniformConstant && !is_loose(variable) && !is_resource(variable)) {
-                unit.error(variable.loc, "'{}' holds a sampler or image in a struct, which cannot be ported to Vulkan",
-                           variable.name);
-            }
             if (!is_loose(variable)) {
                 continue;
             }
