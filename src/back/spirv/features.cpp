@@ -85,6 +85,10 @@ ScalarSet Features::scalars_in(TypeId id) {
     return found;
 }
 
+bool Features::holds_small_scalars(TypeId type) {
+    return scalars_in(type).has(scalars_8 | scalars_16);
+}
+
 void Features::note_type(TypeId id) {
     const Type& type = module_[id];
     if (type.kind == TypeKind::Scalar) {

@@ -24,6 +24,9 @@ public:
     /// For a value that is not just loaded, stored or converted: a constant, a phi, a parameter.
     void note_arithmetic(ir::TypeId type) { arithmetic_ |= scalars_in(type); }
 
+    /// Whether a value of this type has numbers of 8 or 16 bits in it.
+    bool holds_small_scalars(ir::TypeId type);
+
     void emit();
 
 private:

@@ -148,9 +148,13 @@ SpirvId Declarations::declare_pointer(TypeId id) {
     }
     features_.note_type(id);
 
-    // A pointer in a struct does not wait for the struct that it points to, which may be the same one.
-    const bool is_forward = open_structs_ > 0 && pointer.storage == spv::StorageClass::PhysicalStorageBuffer &&
-                            module_[pointer.element].kind == TypeKind::Struct && types_.get(pointer.element).id == 0;
+    // A pointer in a struct does not wait for the struct that it points to, which may be the same one. And spirv-val
+    // takes the cast of a pointer for arithmetic on the small types behind it, unless the pointer was declared forward.
+    const bool may_be_recursive = open_structs_ > 0 && types_.get(pointer.element).id == 0;
+    const bool is_forward =
+        pointer.storage == spv::StorageClass::PhysicalStorageBuffer &&
+        module_[pointer.element].kind == TypeKind::Struct &&
+        (may_be_recursive || (is_block(module_, pointer.element) && features_.holds_small_scalars(pointer.element)));
     const SpirvId pointee = is_forward ? 0 : type(pointer.element);
     if (const SpirvId known = types_.get(id).id) {
         return known;
