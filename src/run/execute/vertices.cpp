@@ -55,8 +55,14 @@ uint64_t default_value(const InputSlot& input, uint32_t component) {
     return convert(is_one ? 1 : 0, Scalar::U32, input.scalar);
 }
 
-bool feeds(const VertexColumn& column, const InputSlot& input) {
-    return column.name == input.name && column.element == input.element && column.matrix_column == input.column;
+/// A column feeds a location from its first component on, and so every input that takes a part of that location.
+std::optional<uint32_t> location_of(const VertexColumn& column, std::span<const InputSlot> inputs) {
+    for (const InputSlot& input : inputs) {
+        if (input.name == column.name && input.element == column.element) {
+            return input.location + column.matrix_column * input.location_count();
+        }
+    }
+    return std::nullopt;
 }
 
 /// Inputs that take different components of one location share its attribute.
@@ -94,18 +100,19 @@ std::vector<Attribute> attributes_for(std::span<const InputSlot> inputs, std::sp
     std::vector<Attribute> attributes;
     for (const InputSlot& input : inputs) {
         Attribute& attribute = attribute_at(attributes, input, vertex_count);
-        const auto column = std::ranges::find_if(columns, [&](const VertexColumn& each) { return feeds(each, input); });
+        const auto column = std::ranges::find_if(
+            columns, [&](const VertexColumn& each) { return location_of(each, inputs) == input.location; });
         const size_t width = attribute.format.bits / 8;
         const uint32_t first = width == 8 ? input.first_component / 2 : input.first_component;
-        const uint32_t count = std::min(input.components, attribute.format.channels - first);
+        const uint32_t end = std::min<uint32_t>(first + input.components, attribute.format.channels);
 
         for (size_t vertex = 0; vertex < vertex_count; ++vertex) {
-            for (uint32_t component = 0; component < count; ++component) {
+            for (uint32_t component = first; component < end; ++component) {
                 const bool is_given = column != columns.end() && component < column->components;
                 const uint64_t bits = is_given ? convert(column->bits[vertex * column->components + component],
                                                          column->scalar, input.scalar)
                                                : default_value(input, component);
-                std::memcpy(&attribute.data[vertex * attribute.stride + (first + component) * width], &bits, width);
+                std::memcpy(&attribute.data[vertex * attribute.stride + component * width], &bits, width);
             }
         }
     }

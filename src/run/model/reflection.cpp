@@ -38,7 +38,7 @@ void add_slots(const ir::Module& module, ir::TypeId type, InputSlot& next, std::
     next.components = is_matrix ? module[shape.element].count : shape.count;
     for (next.column = 0; next.column < (is_matrix ? shape.count : 1); ++next.column) {
         slots.push_back(next);
-        next.location += ir::bit_width(next.scalar) == 64 && next.components > 2 ? 2 : 1;
+        next.location += next.location_count();
     }
     next.element += 1;
 }

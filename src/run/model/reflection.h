@@ -41,6 +41,8 @@ struct InputSlot {
     uint32_t first_component = 0;
     ir::Scalar scalar = ir::Scalar::F32;
     uint32_t components = 1;
+
+    uint32_t location_count() const { return ir::bit_width(scalar) == 64 && components > 2 ? 2 : 1; }
 };
 
 /// The inputs of a vertex shader, less the built-in ones.

@@ -55,6 +55,11 @@ VkFormat vulkan_format(Format format) {
     return VK_FORMAT_UNDEFINED;
 }
 
+std::string describe(Format format) {
+    constexpr std::string_view encodings[] = {"unorm", "snorm", "uint", "int", "float"};
+    return format_text("{} x {}{}", format.channels, encodings[static_cast<size_t>(format.encoding)], format.bits);
+}
+
 }  // namespace
 
 Device::Device()
@@ -95,21 +100,23 @@ VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPrope
                   {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, lifetime);
 }
 
-VkFormat Device::supported(VkFormat format, VkFormatFeatureFlags VkFormatProperties::*kind,
-                           VkFormatFeatureFlags uses) const {
+VkFormat Device::supported(VkFormat format, VkFormatFeatureFlags VkFormatProperties::*kind, VkFormatFeatureFlags uses,
+                           std::string_view what) const {
     VkFormatProperties properties;
     api.vkGetPhysicalDeviceFormatProperties(physical_, format, &properties);
-    require((properties.*kind & uses) == uses, format_text("this use of VkFormat {}", static_cast<int>(format)));
+    require((properties.*kind & uses) == uses, what);
     return format;
 }
 
 VkFormat Device::image_format(const Image& image, VkFormatFeatureFlags uses) const {
     return supported(image.is_depth ? VK_FORMAT_D32_SFLOAT : vulkan_format(image.format),
-                     &VkFormatProperties::optimalTilingFeatures, uses);
+                     &VkFormatProperties::optimalTilingFeatures, uses,
+                     format_text("such images of {}", describe(image.format)));
 }
 
 VkFormat Device::buffer_format(Format format, VkFormatFeatureFlags uses) const {
-    return supported(vulkan_format(format), &VkFormatProperties::bufferFeatures, uses);
+    return supported(vulkan_format(format), &VkFormatProperties::bufferFeatures, uses,
+                     format_text("vertex inputs or texel buffers of {}", describe(format)));
 }
 
 VkCommandBuffer Device::begin_commands(Lifetime& lifetime) const {

@@ -34,8 +34,8 @@ public:
     Api api;
 
 private:
-    VkFormat supported(VkFormat format, VkFormatFeatureFlags VkFormatProperties::*kind,
-                       VkFormatFeatureFlags uses) const;
+    VkFormat supported(VkFormat format, VkFormatFeatureFlags VkFormatProperties::*kind, VkFormatFeatureFlags uses,
+                       std::string_view what) const;
 
     Lifetime lifetime_;
     VkPhysicalDevice physical_;

@@ -1,11 +1,29 @@
 #include "run/vulkan/pipelines.h"
 
 #include "back/spirv/writer.h"
+#include "ir/walk.h"
+#include "passes/analysis/call_graph.h"
+#include "run/vulkan/resource_indices.h"
 
 namespace sheen::run::vulkan {
 namespace {
 
 constexpr const char* entry_point_name = "main";
+
+/// Drivers inline every call, which for a small shader can take more time and memory than any machine has.
+void require_inlinable(const ir::Module& module) {
+    constexpr uint64_t most_instructions = uint64_t{1} << 22;
+    SideTable<ir::ValueId, uint64_t> sizes;
+    for (const ir::ValueId function : passes::reachable_functions(module)) {
+        uint64_t size = 0;
+        ir::walk(module, module.body(function), [&](ir::ValueId inst) {
+            size += 1;
+            passes::for_each_function_operand(module, inst, [&](ir::ValueId callee) { size += sizes.get(callee); });
+        });
+        require(size <= most_instructions, "room for this shader with all its calls inlined");
+        sizes[function] = size;
+    }
+}
 
 struct VertexInput {
     VertexInput(const Device& device, std::span<const Attribute> given) {
@@ -44,6 +62,9 @@ Pipelines::Pipelines(const Device& device, std::span<ir::Module* const> stages)
 
 void Pipelines::add_stage(ir::Module& module) {
     module.entry_points.front().name = entry_point_name;
+    require_inlinable(module);
+    clamp_resource_indices(module);
+
     Diagnostics diagnostics;
     const std::vector<uint32_t> words = spirv::write(module, {.target = shader_target}, diagnostics);
     for (const Diagnostic& diagnostic : diagnostics.all()) {
