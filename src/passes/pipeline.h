@@ -15,6 +15,9 @@ struct Options {
     Level level = Level::Speed;
     bool strict_floats = false;      ///< Treat all arithmetic as precise.
     bool preserve_bindings = false;  ///< Keep resources that no code uses.
+
+    /// Opcodes that the target lacks, which no rewrite rule may bring in.
+    std::span<const ir::Op> lacking;
 };
 
 struct Pass {

@@ -86,6 +86,7 @@ Rewriter::Rewriter(Module& target, const Options& options)
       lanes(target),
       contents(target),
       strict_floats_(options.strict_floats),
+      lacking_(options.lacking),
       uses_(count_uses(target)),
       numbers_(1) {}
 

@@ -48,6 +48,8 @@ public:
         return !strict_floats_ && !module[inst].flags.has(ir::Flag::Precise);
     }
 
+    bool target_lacks(ir::Op op) const { return std::ranges::find(lacking_, op) != lacking_.end(); }
+
     /// Says that the invocations running from here on may not be those that ran up to here.
     void cross_control_flow() { ++stretch_; }
 
@@ -72,6 +74,7 @@ private:
     ir::ValueId number(ir::ValueId inst);
 
     bool strict_floats_;
+    std::span<const ir::Op> lacking_;
     RuleIndex rules_;
     SideTable<ir::ValueId, uint32_t> uses_;
     InternTable<NumberId> number_index_;

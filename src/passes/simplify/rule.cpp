@@ -179,12 +179,14 @@ ValueId apply_rules(Rewriter& rewriter, std::span<const Rule> rules, ValueId ins
         operands |= module.is_constant(operand) ? constant_operand : operand_made_by(module[operand].op);
     }
 
+    const auto is_lacking = [&](const Term& term) { return rewriter.target_lacks(term.op); };
     for (const Rule& rule : rules) {
         if ((rule.match.root_operands & ~operands) != 0 ||
             (rule.needs.has(Need::Inexact) && !rewriter.may_round_differently(inst))) {
             continue;
         }
-        if (Matcher matcher(rewriter, rule, inst); matcher.matches()) {
+        if (Matcher matcher(rewriter, rule, inst);
+            matcher.matches() && std::ranges::none_of(rule.replacement.terms, is_lacking)) {
             return matcher.replacement();
         }
     }
