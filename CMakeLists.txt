@@ -7,6 +7,7 @@ option(SHEEN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 find_package(fmt 9 REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 add_subdirectory(src)
 

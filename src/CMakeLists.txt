@@ -6,6 +6,8 @@ sheen_layer(ir USES grammar)
 sheen_layer(passes USES ir)
 sheen_layer(front/common USES ir)
 sheen_layer(front/glsl USES front/common)
+sheen_layer(library USES front/glsl)
+sheen_embed_texts(sheen_library library_texts.inc "library/*.glsl")
 sheen_layer(back/spirv USES passes)
 sheen_layer(driver USES front/glsl back/spirv)
 

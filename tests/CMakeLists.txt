@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(sheen_unit_tests ${unit_tests})
-target_link_libraries(sheen_unit_tests PRIVATE sheen_driver GTest::gtest_main GTest::gmock)
+target_link_libraries(sheen_unit_tests PRIVATE sheen_driver sheen_library sheen_run_interp GTest::gtest_main GTest::gmock)
 gtest_discover_tests(sheen_unit_tests DISCOVERY_MODE PRE_TEST)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
