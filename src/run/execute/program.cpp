@@ -59,6 +59,9 @@ Program::Program(const script::Script& script, passes::Level level) : shaders_(s
     options.glsl.target = shader_target;
     options.glsl.opengl_rules = true;
 
+    // GLSL leaves `min` and `max` of a NaN open, but OpenGL's drivers give the other operand, and shaders rely on it.
+    options.glsl.nan_clamp = true;
+
     // A script may set a uniform that the optimiser finds no use for.
     options.optimisation = {.level = level, .preserve_bindings = true};
     linked_ = driver::link(std::move(units), options);

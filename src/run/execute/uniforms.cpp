@@ -182,7 +182,7 @@ Status Uniforms::set(const script::SetUniform& uniform, uint32_t block_element) 
     const std::optional<uint32_t> location = script::natural_in(uniform.name);
     const bool is_location = location && paths_by_location_.contains(*location);
     const std::string_view path = is_location ? paths_by_location_.at(*location) : uniform.name;
-    const Status wrong_type = Status::failed(format_text("the uniform '{}' has another type", path));
+    const auto wrong_type = [&] { return Status::failed(format_text("the uniform '{}' has another type", path)); };
 
     bool is_found = false;
     for (const Declaration& declaration : declarations_) {
@@ -194,13 +194,13 @@ Status Uniforms::set(const script::SetUniform& uniform, uint32_t block_element) 
                     format_text("the array of blocks '{}' has no element {}", declaration.name, element));
             }
             if (field && !store_uniform(*declaration.module, *field, uniform, slot_of(declaration, element).memory)) {
-                return wrong_type;
+                return wrong_type();
             }
             is_found |= field.has_value();
         } else if (!is_block(declaration.descriptor)) {
             const std::optional<uint32_t> element = element_named(declaration, path);
             if (element && (uniform.shape.scalar != Scalar::I32 || uniform.bits.size() != 1)) {
-                return wrong_type;
+                return wrong_type();
             }
             if (element) {
                 slot_of(declaration, *element).unit = static_cast<uint32_t>(uniform.bits[0]);

@@ -3,6 +3,7 @@
 #include "back/spirv/writer.h"
 #include "ir/walk.h"
 #include "passes/analysis/call_graph.h"
+#include "run/vulkan/locations.h"
 #include "run/vulkan/resource_indices.h"
 
 namespace sheen::run::vulkan {
@@ -22,6 +23,26 @@ void require_inlinable(const ir::Module& module) {
         });
         require(size <= most_instructions, "room for this shader with all its calls inlined");
         sizes[function] = size;
+    }
+}
+
+void require_locations(const ir::Module& module, const VkPhysicalDeviceLimits& limits) {
+    constexpr uint32_t components_each = 4;
+    const auto fits = [&](spv::StorageClass storage, uint32_t most_components) {
+        require(end_of_locations(module, storage) <= most_components / components_each,
+                "this many locations between stages");
+    };
+    switch (stage_of(module)) {
+    case VK_SHADER_STAGE_VERTEX_BIT:
+        return fits(spv::StorageClass::Output, limits.maxVertexOutputComponents);
+    case VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT:
+        return fits(spv::StorageClass::Output, limits.maxTessellationEvaluationOutputComponents);
+    case VK_SHADER_STAGE_GEOMETRY_BIT:
+        return fits(spv::StorageClass::Output, limits.maxGeometryOutputComponents);
+    case VK_SHADER_STAGE_FRAGMENT_BIT:
+        return fits(spv::StorageClass::Input, limits.maxFragmentInputComponents);
+    default:
+        return;
     }
 }
 
@@ -63,6 +84,7 @@ Pipelines::Pipelines(const Device& device, std::span<ir::Module* const> stages)
 void Pipelines::add_stage(ir::Module& module) {
     module.entry_points.front().name = entry_point_name;
     require_inlinable(module);
+    require_locations(module, device_.features.limits);
     clamp_resource_indices(module);
 
     Diagnostics diagnostics;
