@@ -128,11 +128,22 @@ void Interpreter::run_if(const Step& step, const ConstructPlan& construct) {
 void Interpreter::run_loop(const Step& step, const RegionPlan& body) {
     copy(body.parameters, body.initial_values);
     run_region(body);
+    retire_idle_helpers();
     while (!fault_ && !active_.empty()) {
         if (++repeats_ > options_.step_limit) {
             return fail(step.inst, format_text("loops have repeated more than {} times", options_.step_limit));
         }
         run_region(body);
+        retire_idle_helpers();
+    }
+}
+
+/// A quad of nothing but helpers has no effect, and shaders count on its leaving a loop that it would never end.
+void Interpreter::retire_idle_helpers() {
+    if (!helpers_.empty()) {
+        const LaneSet idle = active_.without(survivors().whole_quads());
+        alive_ = alive_.without(idle);
+        active_ = active_.without(idle);
     }
 }
 

@@ -97,6 +97,7 @@ private:
     void run_construct(const Step& step);
     void run_if(const Step& step, const ConstructPlan& construct);
     void run_loop(const Step& step, const RegionPlan& body);
+    void retire_idle_helpers();
     void run_switch(const Step& step, const ConstructPlan& construct);
     void run_call(const Step& step);
     void run_exit(const Step& step);

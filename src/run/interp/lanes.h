@@ -75,6 +75,17 @@ public:
         return rest;
     }
 
+    /// All four lanes of each quad that has one in this set.
+    LaneSet whole_quads() const {
+        constexpr uint64_t first_lanes = 0x1111'1111'1111'1111;
+        LaneSet quads;
+        for (uint32_t word = 0; word < word_count; ++word) {
+            const uint64_t pairs = words_[word] | words_[word] >> 1;
+            quads.words_[word] = ((pairs | pairs >> 2) & first_lanes) * 0xf;
+        }
+        return quads;
+    }
+
     friend bool operator==(const LaneSet&, const LaneSet&) = default;
 
 private:

@@ -249,21 +249,22 @@ std::optional<Cells> Planner::rearranged(ValueId value) {
     case Op::ImageOf:
         return cells_of(operands[0]).first(1);
 
+    // An index can be out of range where the length of an array is a specialization constant.
     case Op::Extract: {
         const Cells whole = cells_of(operands[0]);
-        if (!refused_.empty()) {
-            return new_cells(size_of(inst.type));
-        }
-        return whole.subspan(start_of_part(operands[0], operands.subspan(1)), size_of(inst.type));
+        const uint64_t start = start_of_part(operands[0], operands.subspan(1));
+        const uint64_t size = size_of(inst.type);
+        return start + size <= whole.size() ? whole.subspan(start, size) : new_cells(size);
     }
     case Op::Insert: {
         const Cells part = cells_of(operands[0]);
         const Cells whole = cells_of(operands[1]);
-        if (!refused_.empty()) {
+        const uint64_t start = start_of_part(operands[1], operands.subspan(2));
+        if (start + part.size() > whole.size()) {
             return whole;
         }
         std::vector<Cell> cells(whole.begin(), whole.end());
-        std::ranges::copy(part, cells.data() + start_of_part(operands[1], operands.subspan(2)));
+        std::ranges::copy(part, cells.data() + start);
         return keep(std::move(cells));
     }
     case Op::Shuffle: {

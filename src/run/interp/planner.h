@@ -49,14 +49,14 @@ private:
     std::optional<uint64_t> constant_bits(ir::ValueId value);
 
     uint64_t length_of(ir::TypeId composite);
-    uint64_t size_of(ir::TypeId type);
+    uint64_t size_of(ir::TypeId id);
     uint64_t cells_before(ir::TypeId composite, uint32_t index);
 
     Cells cells_of(ir::ValueId value);
     Cells cells_of(ir::Values values);
     Cells define(ir::ValueId value);
     Cells define(ir::Values values);
-    Operand shaped(ir::TypeId type, Cells cells) const;
+    Operand shaped(ir::TypeId id, Cells cells) const;
     Operand operand_of(ir::ValueId value) { return shaped(module_[value].type, cells_of(value)); }
 
     Cells placeless_cells(ir::ValueId value);
@@ -75,7 +75,7 @@ private:
     bool is_resource_array(ir::TypeId type, Space space) const;
     uint64_t resource_count(ir::TypeId type);
     void plan_transfer(Action action, ir::ValueId value);
-    void add_fields(std::vector<Field>& fields, ir::TypeId type, uint32_t offset, MatrixLayout layout);
+    void add_fields(std::vector<Field>& fields, ir::TypeId id, uint32_t offset, MatrixLayout layout);
     uint32_t offset_of(const ir::Member& member);
     void plan_array_length(ir::ValueId value);
 

@@ -54,7 +54,7 @@ struct InterpreterOptions {
     bool report_undefined = false;
 
     /// Fail when the invocations that run together have repeated loops this many times in all.
-    uint64_t step_limit = uint64_t{1} << 24;
+    uint64_t step_limit = uint64_t{1} << 20;
 };
 
 /// The back end that interprets the IR, and needs no driver. src/run/interp defines it.

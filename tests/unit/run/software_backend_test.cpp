@@ -118,6 +118,16 @@ TEST_F(SoftwareBackend, DerivativesUseHelpers) {
     render(start + "if (gl_FragCoord.y < 1) { discard; } colour = dFdy(v); }");
 }
 
+TEST_F(SoftwareBackend, AQuadOfHelpersLeavesAnEndlessLoop) {
+    EXPECT_THAT(render(R"(void main() {
+                              int step = int(gl_FragCoord.x) / 2;
+                              if (step == 0) { demote; }
+                              colour = 0;
+                              for (int n = 0; n < 3; n += step) { colour += 1; }
+                          })"),
+                ElementsAre(-1, -1, 3, 3, -1, -1, 3, 3));
+}
+
 TEST_F(SoftwareBackend, DerivativesChooseTheLevel) {
     run::Image image(run::r32f, {16, 16}, 3);
     image.clear(run::texel_of({7}), 2);
