@@ -90,6 +90,12 @@ const RecordLayout& Layouts::of(const Record& record, LayoutRules rules) {
     return known.emplace(std::move(layout));
 }
 
+void Layouts::forget(const Record& record) {
+    if (record.number < records_.size()) {
+        records_[record.number] = {};
+    }
+}
+
 uint64_t Layouts::array_stride(const Type* array, LayoutRules rules) {
     return padded(extent_of(array->element, rules), rules.packing).size;
 }

@@ -46,6 +46,9 @@ public:
     Extent extent_of(const Type* type, LayoutRules rules);
     const RecordLayout& of(const Record& record, LayoutRules rules);
 
+    /// For a record whose members have changed.
+    void forget(const Record& record);
+
     uint64_t array_stride(const Type* array, LayoutRules rules);
 
     /// From one column to the next, or from one row to the next.

@@ -36,7 +36,7 @@ struct Availability {
     uint16_t es_end = never;
     Stages stages;  ///< Empty for all.
     Api api = Api::Any;
-    std::array<Extension, 5> extensions{};  ///< Any one of these provides it too.
+    std::array<Extension, 6> extensions{};  ///< Any one of these provides it too.
 
     template <typename... Extensions>
     constexpr Availability or_with(Extensions... more) const {
@@ -106,7 +106,8 @@ inline constexpr Availability glsl130 = since(130, 300);
 inline constexpr Availability glsl420 = since(420).or_with(ARB_shading_language_420pack);
 
 inline constexpr Availability arrays_of_arrays = since(430, 310).or_with(ARB_arrays_of_arrays);
-inline constexpr Availability uniform_blocks = since(140, 300).or_with(ARB_uniform_buffer_object);
+inline constexpr Availability uniform_blocks =
+    since(140, 300).or_with(ARB_uniform_buffer_object, ARB_shader_storage_buffer_object);
 inline constexpr Availability storage_blocks = since(430, 310).or_with(ARB_shader_storage_buffer_object);
 inline constexpr Availability io_blocks = since(150, 320).or_with(EXT_shader_io_blocks);
 inline constexpr Availability enhanced_layouts = since(440).or_with(ARB_enhanced_layouts);

@@ -40,7 +40,7 @@ constexpr LayoutName rows[] = {
     valued("component", Layout::Component, enhanced_layouts),
     valued("index", Layout::Index, since(330).or_with(ARB_explicit_attrib_location, EXT_blend_func_extended)),
     valued("set", Layout::Set, spirv),
-    valued("binding", Layout::Binding, since(420, 310).or_with(ARB_shading_language_420pack, ARB_shader_atomic_counters)),
+    valued("binding", Layout::Binding, since(420, 310).or_with(ARB_shading_language_420pack, ARB_shader_atomic_counters, ARB_shader_storage_buffer_object)),
     valued("offset", Layout::Offset, always),
     valued("align", Layout::Align, always),
     valued("input_attachment_index", Layout::InputAttachmentIndex, vulkan),

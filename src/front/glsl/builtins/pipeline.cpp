@@ -81,9 +81,10 @@ Expr* expand_image_processing(BuiltInCall& call) {
     const auto opcode = static_cast<spv::Op>(call.instruction().generic);
     const bool is_weighted = opcode == spv::Op::ImageSampleWeightedQCOM;
     const auto mark = [&](const Expr* resource, spv::Decoration kind) {
-        Variable* variable = front::root_variable(resource);
-        if (variable != nullptr && ir::find_decoration(variable->decorations, kind) == nullptr) {
-            variable->decorations.push_back({kind});
+        if (!resource->is(ExprKind::Variable) || !resource->variable->is_global()) {
+            call.unit.error(resource->loc, "only a uniform that is not in an array is supported here");
+        } else if (ir::find_decoration(resource->variable->decorations, kind) == nullptr) {
+            resource->variable->decorations.push_back({kind});
         }
     };
 

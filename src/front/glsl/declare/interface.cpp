@@ -155,10 +155,14 @@ void size_remaining_arrays(Unit& unit) {
         if (!block->is_block()) {
             continue;
         }
+        unit.tree.lowered_types.layouts.forget(*block->record);
         const bool is_buffer = variable->storage == StorageClass::StorageBuffer ||
                                variable->storage == StorageClass::ShaderRecordBufferKHR;
         for (Field& field : block->record->fields) {
             if (!is_buffer || &field != &block->record->fields.back()) {
+                if (is_buffer && field.type->is_unsized_array() && unit.options.opengl_rules) {
+                    unit.error(field.loc, "only the last member of a buffer may be an array without a size");
+                }
                 field.type = sized_by_use(unit, field.type, field.indexed_length);
                 check_built_in_size(unit, unit.text(field.name), field.type, field.loc);
             }

@@ -63,16 +63,19 @@ void add_spans(const Type* type, Span span, uint32_t component, QualifierSet fla
     span.count = location_count(type);
     span.kind = (flags & (interpolation_qualifiers.without(Qualifier::Smooth) | auxiliary_qualifiers)).bits() << 8 |
                 ir::bit_width(element->scalar) | (is_float ? 1 : 0);
-    if (element->is_scalar_or_vector() && (word_count(element) <= 4 || element == type)) {
+    if (element->is_scalar_or_vector()) {
         span.components = ((1U << word_count(element)) - 1) << component;
+    }
+    if (span.components <= all_components) {
+        spans.push_back(span);
+        return;
     }
 
     // A wide vector that overflows its location takes only the start of the next.
-    if (span.components > all_components) {
-        spans.push_back({span.first++, --span.count, all_components, span.kind});
-        span.components >>= 4;
+    for (uint32_t first = span.first; first < span.first + span.count; first += 2) {
+        spans.push_back({first, 1, all_components, span.kind});
+        spans.push_back({first + 1, 1, span.components >> 4, span.kind});
     }
-    spans.push_back(span);
 }
 
 /// From location 0 if it has none yet; then the first span has the whole count.

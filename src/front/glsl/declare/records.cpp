@@ -118,8 +118,7 @@ private:
             unit_.error(member.name.loc, "a member of a block cannot be of the opaque type '{}'", name_of(member.type));
         } else if (member.type->is(TypeKind::Array) && member.type->element->holds.has(Holds::UnsizedArray)) {
             unit_.error(member.name.loc, "only the first size of an array may be left out");
-        } else if (member.type->is_unsized_array() && !is_open_ended &&
-                   (unit_.language.is_es() || (is(Storage::Buffer) && unit_.options.opengl_rules))) {
+        } else if (member.type->is_unsized_array() && !is_open_ended && unit_.language.is_es()) {
             unit_.error(member.name.loc, "only the last member of a buffer may be an array without a size");
         }
     }

@@ -378,7 +378,8 @@ Variable* declare_local(Unit& unit, const Qualifiers& qualifiers, Declarator& de
 
 void declare_global(Unit& unit, Qualifiers qualifiers, Declarator declarator) {
     if (qualifiers.storage == Storage::In || qualifiers.storage == Storage::Out) {
-        unit.require(feature::glsl130, qualifiers.loc, "a global 'in' or 'out'");
+        unit.require(feature::glsl130.or_with(Extension::ARB_separate_shader_objects), qualifiers.loc,
+                     "a global 'in' or 'out'");
     }
     if (qualifiers.storage == Storage::Varying && qualifiers.layout.has(Layout::Location)) {
         unit.require(feature::since(410).or_with(Extension::ARB_separate_shader_objects), qualifiers.loc,

@@ -53,19 +53,20 @@ std::string_view link_name(const Variable& variable) {
 }
 
 bool have_same_shape(const Type* first, const Type* second) {
-    if (first == second) {
-        return true;
-    }
+    return first == second ||
+           (name_of(first->without_arrays()) == name_of(second->without_arrays()) && have_same_members(first, second));
+}
+
+bool have_same_members(const Type* first, const Type* second) {
     if (first->kind != second->kind) {
         return false;
     }
     switch (first->kind) {
     case TypeKind::Array:
         return (first->count == second->count || !first->length || !second->length) &&
-               have_same_shape(first->element, second->element);
+               have_same_members(first->element, second->element);
     case TypeKind::Struct:
-        return first->record->name == second->record->name &&
-               std::ranges::equal(first->record->fields, second->record->fields,
+        return std::ranges::equal(first->record->fields, second->record->fields,
                                   [](const Field& left, const Field& right) {
                                       return left.name == right.name && have_same_shape(left.type, right.type);
                                   });

@@ -13,6 +13,9 @@ std::string_view link_name(const Variable& variable);
 /// Compares by structure, since each stage has types of its own. An array without a size matches one of any size.
 bool have_same_shape(const Type* first, const Type* second);
 
+/// The same, except that the outermost struct or block may have another name.
+bool have_same_members(const Type* first, const Type* second);
+
 /// How two declarations of one uniform, buffer, or global of one stage differ. Empty if they do not.
 std::string_view difference_between(Unit& first_unit, const Global& first, Unit& second_unit, const Global& second);
 

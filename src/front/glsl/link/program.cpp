@@ -51,7 +51,8 @@ QualifierSet matched_qualifiers(const Language& language) {
 std::string_view difference_across(Unit& producer, const Global& output, Unit& consumer, const Global& input) {
     const Type* given = type_per_vertex(producer, *output.variable);
     const Type* taken = type_per_vertex(consumer, *input.variable);
-    if (!have_same_shape(given, taken)) {
+    const bool meet_by_location = output.layout.has(Layout::Location) && input.layout.has(Layout::Location);
+    if (!(meet_by_location ? have_same_members(given, taken) : have_same_shape(given, taken))) {
         return "another type";
     }
     const QualifierSet matched = matched_qualifiers(consumer.language);

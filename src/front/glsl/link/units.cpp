@@ -92,6 +92,20 @@ void check_fragment_coordinates(Unit& whole, Unit& other) {
     whole.interface.redeclares_fragment_coordinates |= other.interface.redeclares_fragment_coordinates;
 }
 
+/// A unit that gives the size in one direction says that it is 1 in those that it leaves out.
+void check_workgroup_sizes(Unit& whole, const Unit& other) {
+    constexpr LayoutSet sizes = {Layout::LocalSizeX, Layout::LocalSizeY, Layout::LocalSizeZ};
+    const auto size_in = [](const LayoutQualifiers& layout) {
+        return std::array{layout[Layout::LocalSizeX].value_or(1), layout[Layout::LocalSizeY].value_or(1),
+                          layout[Layout::LocalSizeZ].value_or(1)};
+    };
+    const LayoutQualifiers& first = whole.interface.inputs;
+    const LayoutQualifiers& second = other.interface.inputs;
+    if (first.has(sizes) && second.has(sizes) && size_in(first) != size_in(second)) {
+        whole.error({}, "the units of this stage declare different workgroup sizes");
+    }
+}
+
 }  // namespace
 
 void merge_units(Unit& whole, Unit& other) {
@@ -102,6 +116,7 @@ void merge_units(Unit& whole, Unit& other) {
     }
 
     check_fragment_coordinates(whole, other);
+    check_workgroup_sizes(whole, other);
     merge_stage_layout(whole, into.inputs, {.layout = from.inputs}, from.inputs.present());
     merge_stage_layout(whole, into.outputs, {.layout = from.outputs},
                        from.outputs.present().without({Layout::Stream, Layout::XfbBuffer}));
