@@ -110,7 +110,6 @@ Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
     const bool is_ir = split_name(input.path).suffix == "ir";
     job.options.language = input.flags.language.value_or(is_ir ? driver::Language::Ir : driver::Language::Glsl);
     job.options.glsl.stage = input.flags.stage ? input.flags.stage : stage_of_file(input.path);
-    job.options.glsl.entry_point_name = input.flags.entry_point;
 
     if (flags.dependencies != Dependencies::None) {
         job.depfile = depfile_for(flags, input.path);

@@ -201,8 +201,8 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
 
     {{"-fshader-stage=", Joined, "STAGE"}, "The stage of later inputs: vert, frag, comp and so on", set_stage},
     {{"-x", JoinedOrSeparate, "LANGUAGE"}, "The language of later inputs: glsl or ir", set_language},
-    {{"-fentry-point=", Joined, "NAME"}, "What later inputs' modules call their 'main'",
-        [](State& state, Text value) { state.positional.entry_point = value; }},
+    {{"-fentry-point=", Joined, "NAME"}, "For HLSL: as in glslc, GLSL's entry point is always 'main'",
+        [](State&, Text) {}},
     {{"-std=", Joined, "VERSION"}, "Override #version, as in 450core or 310es", set_glsl_version},
     {{"--target-env=", Joined, "ENV"}, "vulkan1.0 (the default) to vulkan1.4, or opengl", set_target_env},
     {{"--target-spv=", Joined, "VERSION"}, "spv1.0 to spv1.6; by default the newest for ENV", set_target_spv},

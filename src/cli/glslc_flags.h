@@ -13,7 +13,6 @@ struct GlslcFlags {
     struct Positional {
         std::optional<driver::Language> language;
         std::optional<front::Stage> stage;
-        std::string_view entry_point = "main";
     };
 
     struct Input {

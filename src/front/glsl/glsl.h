@@ -27,9 +27,8 @@ enum class ResourceKind : uint8_t { Sampler, Texture, Image, UniformBuffer, Stor
 
 struct Options {
     spv::Target target;
-    std::optional<front::Stage> stage;           ///< Without one, `#pragma shader_stage` must give it.
-    std::optional<Version> version;              ///< Overrides `#version`.
-    std::string_view entry_point_name = "main";  ///< What the module calls `main`.
+    std::optional<front::Stage> stage;  ///< Without one, `#pragma shader_stage` must give it.
+    std::optional<Version> version;     ///< Overrides `#version`.
 
     /// Read the source under OpenGL's own rules, from version 1.10 on, and port what Vulkan lacks: docs/opengl.md.
     /// Bindings and locations are chosen where the source gives none.

@@ -15,6 +15,11 @@ bool is_resource(const Type* type) {
     return type->holds.has(Holds::Opaque) || type->without_arrays()->is_block();
 }
 
+/// A local that never changes can make an index constant here that the checker had no reason to hold to the bounds.
+bool is_fixed_index(const ir::Module& module, ValueId index, const Type* indexed) {
+    return module[index].op == Op::Constant && (!indexed->is(TypeKind::Vector) || module[index].bits < indexed->count);
+}
+
 /// Whether reading a whole vector is as good as reading one component. Whole reads are shared between components.
 bool is_read_whole(spv::StorageClass storage) {
     return storage == spv::StorageClass::Function || storage == spv::StorageClass::Private ||
@@ -116,7 +121,7 @@ void Lowering::select_element(Place& place, const Expr& expr) {
         place = {.base = load(place, base)};
     }
     const ValueId index = value_of(*expr.operands[1]);
-    const bool is_fixed = module_[index].op == Op::Constant;
+    const bool is_fixed = is_fixed_index(module_, index, base.type);
 
     if (!place.in_memory && is_fixed) {
         place.base = builder_.extract(place.base, static_cast<uint32_t>(module_[index].bits));
@@ -175,7 +180,7 @@ ValueId Lowering::load(Place& place, const Expr& expr) {
     builder_.loc = expr.loc;
 
     const bool is_component = expr.is(ExprKind::Index) && expr.operands[0]->type->is(TypeKind::Vector);
-    if (is_component && module_[place.indices.back()].op == Op::Constant &&
+    if (is_component && is_fixed_index(module_, place.indices.back(), expr.operands[0]->type) &&
         is_read_whole(module_.type_of(place.base).storage) && !module_.storage_only.has(expr.type->scalar)) {
         const auto component = static_cast<uint32_t>(module_[place.indices.back()].bits);
         place.indices.pop_back();

@@ -9,7 +9,7 @@ namespace sheen::glsl {
 bool takes_element_type(spv::Op opcode);
 
 /// `element` is null for a type that takes none. Arguments that are left out take their defaults.
-const Type* instantiate(Unit& unit, spv::Op opcode, const Type* element, Exprs arguments);
+const Type* instantiate(Unit& unit, spv::Op opcode, const Type* element, Exprs given);
 
 /// The value that an operand of such a type has, by default if it is specialized.
 uint32_t type_argument(const Unit& unit, const Type* type, size_t index);

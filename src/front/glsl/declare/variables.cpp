@@ -119,6 +119,9 @@ void redeclare_built_in(Unit& unit, const Entity& entity, const Qualifiers& qual
     const std::string_view name = unit.text(declarator.name.symbol);
     const SourceLoc loc = declarator.name.loc;
 
+    if (field != nullptr) {
+        field->loc = loc;
+    }
     const bool is_resized =
         resize(unit, type, field != nullptr ? field->indexed_length : variable.indexed_length, declarator);
     const bool is_sized_by_stage =

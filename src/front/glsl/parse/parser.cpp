@@ -31,13 +31,16 @@ bool Parser::at_name(size_t ahead) {
     return tokens_.peek(ahead).kind == TokenKind::Identifier && word_at(ahead).keyword == Keyword::None;
 }
 
+void Parser::report_reserved_word() {
+    const Word& word = unit_.words.in_principle(tokens_.peek().symbol);
+    const std::string_view text = unit_.text(tokens_.peek().symbol);
+    unit_.error(tokens_.loc(), "'{}' {}", text,
+                word.keyword == Keyword::Reserved ? "is a reserved word" : unit_.language.explain(word.availability));
+}
+
 Name Parser::expect_name() {
     if (at(Keyword::Reserved)) {
-        const Word& word = unit_.words.in_principle(tokens_.peek().symbol);
-        const std::string_view text = unit_.text(tokens_.peek().symbol);
-        unit_.error(
-            tokens_.loc(), "'{}' {}", text,
-            word.keyword == Keyword::Reserved ? "is a reserved word" : unit_.language.explain(word.availability));
+        report_reserved_word();
         tokens_.fail();
     }
     if (!at_name()) {

@@ -45,6 +45,7 @@ private:
     bool accept(Keyword keyword);
     bool at_name(size_t ahead = 0);
     Name expect_name();
+    void report_reserved_word();
     void apply_directives();
 
     // Expressions: expressions.cpp.

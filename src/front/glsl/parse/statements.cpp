@@ -41,6 +41,11 @@ void Parser::parse_statement(StatementList& statements) {
         parse_declaration(statements);
         return;
     }
+    if (at(Keyword::Reserved) && tokens_.peek(1).kind == TokenKind::Semicolon) {
+        report_reserved_word();
+        tokens_.advance();
+        return;
+    }
 
     const front::TokenStream::Nesting nesting(tokens_);
     const Override not_in_case(case_variables_, nullptr);
