@@ -30,12 +30,9 @@ Expr* TreeBuilder::convert(Expr* value, const Type* type) {
     }
 
     // What the device can only store goes to and from other classes by way of 32 bits.
-    const auto widened = [](Scalar scalar) {
-        return ir::is_float(scalar) ? Scalar::F32 : ir::integer_scalar(32, ir::is_signed(scalar));
-    };
     const bool changes_class = ir::is_float(from) != ir::is_float(to) || from == Scalar::Bool || to == Scalar::Bool;
     if (changes_class && module.storage_only.has({from, to})) {
-        return convert(convert(value, widened(module.storage_only.has(from) ? from : to)), type);
+        return convert(convert(value, word_sized(module.storage_only.has(from) ? from : to)), type);
     }
 
     if (to == Scalar::Bool) {

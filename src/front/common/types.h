@@ -34,6 +34,11 @@ enum class TypeKind : uint8_t {
     String,
 };
 
+/// The 32-bit type of the same class and sign.
+constexpr Scalar word_sized(Scalar scalar) {
+    return ir::is_float(scalar) ? Scalar::F32 : ir::integer_scalar(32, ir::is_signed(scalar));
+}
+
 enum class Precision : uint8_t { None, Low, Medium, High };
 
 constexpr bool is_relaxed(Precision precision) {

@@ -9,10 +9,6 @@
 namespace sheen::glsl {
 namespace {
 
-bool is_ported(const Options& options) {
-    return options.opengl_rules && options.target.client == spv::Client::Vulkan;
-}
-
 /// Task and mesh shaders come before fragment shaders, though they are listed after them.
 bool feeds(Stage producer, Stage consumer) {
     return feature::vertex_processing_stages.has(producer) || (producer == Stage::Mesh && consumer == Stage::Fragment);
@@ -64,7 +60,7 @@ LinkOutcome link(std::span<StageSources> stages, const Options& options, front::
     if (!diagnostics.has_errors()) {
         match_stages(joined, diagnostics);
     }
-    if (!diagnostics.has_errors() && is_ported(options)) {
+    if (!diagnostics.has_errors() && joined.front()->language.is_ported()) {
         std::vector<PortedUniforms> uniforms = port_to_vulkan(joined);
         for (size_t index = 0; index < stages.size(); ++index) {
             stages[index].uniforms = std::move(uniforms[index]);

@@ -31,6 +31,8 @@ public:
     bool is_es() const { return version_.profile == Profile::Es; }
     bool targets_vulkan() const { return options_.target.client == spv::Client::Vulkan; }
 
+    bool is_ported() const { return targets_vulkan() && options_.opengl_rules; }
+
     /// Whether the source is written for Vulkan, rather than for OpenGL and perhaps ported.
     bool is_vulkan() const { return targets_vulkan() && !options_.opengl_rules; }
     Stage stage() const { return stage_; }

@@ -5,15 +5,6 @@ namespace {
 
 using ir::Op;
 
-/// Evaluates the arguments from left to right, for an instruction that takes them in another order or more than once.
-void evaluate_in_order(BuiltInCall& call, Steps& steps) {
-    for (size_t index = 0; index < call.arguments.size(); ++index) {
-        Expr*& argument = call.arguments[index];
-        argument =
-            call.signature.parameters[index].passing == Passing::In ? steps.value(argument) : steps.place(argument);
-    }
-}
-
 Expr* copy_out(front::TreeBuilder& tree, Expr* target, Expr* value) {
     return tree.assign(target, tree.convert(value, target->type));
 }
@@ -44,7 +35,7 @@ Expr* expand_dot(BuiltInCall& call) {
 
 Expr* expand_select(BuiltInCall& call) {
     Steps steps(call.tree);
-    evaluate_in_order(call, steps);
+    call.evaluate_in_order(steps);
     return steps.finish(call.emit({call.arguments[2], call.arguments[1], call.arguments[0]}));
 }
 
@@ -58,7 +49,7 @@ Expr* expand_clamping(BuiltInCall& call) {
 Expr* expand_pair(BuiltInCall& call) {
     front::TreeBuilder& tree = call.tree;
     Steps steps(tree);
-    evaluate_in_order(call, steps);
+    call.evaluate_in_order(steps);
     Expr* target = call.arguments.back();
     call.arguments.pop_back();
 
@@ -71,7 +62,7 @@ Expr* expand_pair(BuiltInCall& call) {
 Expr* expand_wide_product(BuiltInCall& call) {
     front::TreeBuilder& tree = call.tree;
     Steps steps(tree);
-    evaluate_in_order(call, steps);
+    call.evaluate_in_order(steps);
 
     const Type* half = call.arguments[0]->type;
     Expr* pair = steps.value(
@@ -95,7 +86,7 @@ Expr* expand_bit_search(BuiltInCall& call) {
         value = tree.convert(value, ir::integer_scalar(ir::bit_width(scalar), false));
     }
     const Type* words = tree.types.with_scalar(value->type, Scalar::I32);
-    Expr* wide = tree.convert(value, ir::integer_scalar(32, ir::is_signed(value->type->scalar)));
+    Expr* wide = tree.convert(value, front::word_sized(value->type->scalar));
     return tree.convert(tree.operation(op, words, {wide}), call.result());
 }
 
@@ -108,7 +99,7 @@ Expr* expand_trinary(BuiltInCall& call) {
     };
 
     Steps steps(call.tree);
-    evaluate_in_order(call, steps);
+    call.evaluate_in_order(steps);
     Expr* const x = call.arguments[0];
     Expr* const y = call.arguments[1];
     Expr* const z = call.arguments[2];
@@ -135,7 +126,7 @@ Expr* expand_integer_dot(BuiltInCall& call) {
     } else if (!first_is_signed && !second_is_signed) {
         opcode = accumulates ? spv::Op::UDotAccSat : spv::Op::UDot;
     } else if (second_is_signed) {
-        evaluate_in_order(call, steps);
+        call.evaluate_in_order(steps);
         std::swap(operands[0], operands[1]);
     }
     if (call.meaning.detail != 0) {

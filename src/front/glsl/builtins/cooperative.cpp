@@ -49,9 +49,7 @@ Expr* expand_cooperative_access(BuiltInCall& call) {
     const bool stores = call.signature.parameters[0].passing == Passing::In;
     ExprList operands = stores ? ExprList{pointer, matrix, layout, stride} : ExprList{pointer, layout, stride};
     operands.append(aligned_access(tree, buffer));
-    return stores ? call.emit(operands)
-                  : tree.sequence({tree.assign(matrix, tree.operation(call.instruction(), matrix->type, operands)),
-                                   tree.nothing()});
+    return stores ? call.emit(operands) : call.emit_into(matrix, operands);
 }
 
 Expr* expand_cooperative_multiply(BuiltInCall& call) {

@@ -66,6 +66,21 @@ struct BuiltInCall {
 
     /// The row's instruction, with these operands.
     Expr* emit(Exprs operands) const { return tree.operation(instruction(), result(), operands); }
+
+    /// The same, for a function that gives nothing and puts the instruction's result in `target`.
+    Expr* emit_into(Expr* target, Exprs operands) const {
+        return tree.sequence(
+            {tree.assign(target, tree.operation(instruction(), target->type, operands)), tree.nothing()});
+    }
+
+    /// Evaluates the arguments from left to right, for an instruction that takes them in another order or more than
+    /// once.
+    void evaluate_in_order(Steps& steps) {
+        for (size_t index = 0; index < arguments.size(); ++index) {
+            const bool is_value = signature.parameters[index].passing == Passing::In;
+            arguments[index] = is_value ? steps.value(arguments[index]) : steps.place(arguments[index]);
+        }
+    }
 };
 
 /// All rows of one name, whether they are available or not.

@@ -110,8 +110,7 @@ Expr* expand_into_last(BuiltInCall& call) {
     Expr* target = call.arguments.back();
     call.arguments.pop_back();
     call.arguments[0] = tree.address_of(call.arguments[0]);
-    return tree.sequence(
-        {tree.assign(target, tree.operation(call.instruction(), target->type, call.arguments)), tree.nothing()});
+    return call.emit_into(target, call.arguments);
 }
 
 Expr* expand_debug_printf(BuiltInCall& call) {

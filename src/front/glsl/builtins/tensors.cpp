@@ -30,12 +30,6 @@ bool check_callback(BuiltInCall& call, const Expr* argument, const Type* result,
     return suits;
 }
 
-Expr* assign_result(BuiltInCall& call, Expr* target, Exprs operands) {
-    front::TreeBuilder& tree = call.tree;
-    return tree.sequence(
-        {tree.assign(target, tree.operation(call.instruction(), target->type, operands)), tree.nothing()});
-}
-
 }  // namespace
 
 Expr* expand_create_tensor(BuiltInCall& call) {
@@ -96,7 +90,7 @@ Expr* expand_tensor_transfer(BuiltInCall& call) {
     operands.append(aligned_access(call.tree, buffer));
     operands.push_back(tree.literal(addressing));
     operands.append(std::span(call.arguments).subspan(4));
-    return steps.finish(loads ? assign_result(call, matrix, operands) : call.emit(operands));
+    return steps.finish(loads ? call.emit_into(matrix, operands) : call.emit(operands));
 }
 
 Expr* expand_matrix_function(BuiltInCall& call) {
@@ -127,7 +121,7 @@ Expr* expand_matrix_function(BuiltInCall& call) {
             }
         }
     }
-    return assign_result(call, target, operands);
+    return call.emit_into(target, operands);
 }
 
 Expr* expand_tensor_access(BuiltInCall& call) {
@@ -169,7 +163,7 @@ Expr* expand_tensor_access(BuiltInCall& call) {
             operands.push_back(convert_implicitly(call.unit, call.arguments[4], element));
         }
     }
-    return reads ? assign_result(call, data, operands) : call.emit(operands);
+    return reads ? call.emit_into(data, operands) : call.emit(operands);
 }
 
 }  // namespace sheen::glsl

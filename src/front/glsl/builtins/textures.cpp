@@ -159,11 +159,7 @@ LookupArguments name_arguments(BuiltInCall& call, const Lookup& lookup, Steps& s
     // The instruction takes them in another order, or the coordinate twice.
     if (lookup.is_shadow() ||
         lookup.has(lookup::proj | lookup::sparse | lookup::offset | lookup::offsets | lookup::clamp)) {
-        for (size_t index = 0; index < call.arguments.size(); ++index) {
-            Expr*& argument = call.arguments[index];
-            argument =
-                call.signature.parameters[index].passing == Passing::In ? steps.value(argument) : steps.place(argument);
-        }
+        call.evaluate_in_order(steps);
     }
 
     size_t next = 0;

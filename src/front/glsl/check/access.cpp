@@ -60,7 +60,7 @@ bool is_run_time_member(const Expr* expr) {
 }
 
 /// An array without a size takes one from its highest constant index. An array of resources may do without.
-bool note_index_of_unsized(Unit& unit, Expr* base, std::optional<int64_t> index) {
+bool note_index_of_unsized(Unit& unit, Expr* base, const Expr* index) {
     if (is_run_time_member(base)) {
         return true;
     }
@@ -72,8 +72,8 @@ bool note_index_of_unsized(Unit& unit, Expr* base, std::optional<int64_t> index)
 
     uint32_t& length = variable != nullptr ? variable->indexed_length
                                            : base->operands[0]->type->record->fields[base->detail].indexed_length;
-    if (index) {
-        length = std::max(length, static_cast<uint32_t>(*index) + 1);
+    if (unit.tree.is_known(index)) {
+        length = std::max(length, static_cast<uint32_t>(unit.module[index->value()].bits) + 1);
         return true;
     }
     if (length == Interface::run_time_length || (variable != nullptr && unit.interface.is_sized_by_stage(variable))) {
@@ -194,7 +194,7 @@ Expr* subscript(Unit& unit, Expr* base, Expr* index) {
     if (fixed && (*fixed < 0 || *fixed >= (has_bound ? type->count : INT32_MAX))) {
         return unit.refuse("index {} is out of range for '{}'", *fixed, name_of(type));
     }
-    if (type->is_unsized_array() && !note_index_of_unsized(unit, base, fixed)) {
+    if (type->is_unsized_array() && !note_index_of_unsized(unit, base, index)) {
         return unit.tree.error();
     }
     if (!fixed) {
@@ -203,7 +203,7 @@ Expr* subscript(Unit& unit, Expr* base, Expr* index) {
 
     // A small index is signed or unsigned by its type in GLSL, but always signed in SPIR-V.
     if (ir::bit_width(index->type->scalar) < 32) {
-        index = unit.tree.convert(index, ir::integer_scalar(32, ir::is_signed(index->type->scalar)));
+        index = unit.tree.convert(index, front::word_sized(index->type->scalar));
     }
     return unit.tree.index(base, index);
 }

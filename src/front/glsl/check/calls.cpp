@@ -249,7 +249,7 @@ Expr* named_value(Unit& unit, Name name) {
     switch (entity->kind) {
     case Entity::Kind::Variable:
         if (unit.interface.inputs.has({Layout::OriginUpperLeft, Layout::PixelCenterInteger}) &&
-            unit.options.opengl_rules && unit.language.targets_vulkan() && entity->variable->name == "gl_FragCoord") {
+            unit.language.is_ported() && entity->variable->name == "gl_FragCoord") {
             return ported_fragment_coordinates(unit, unit.use(entity->variable));
         }
         return unit.use(entity->variable);

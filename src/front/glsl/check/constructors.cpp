@@ -145,9 +145,8 @@ Expr* construct_numeric(Unit& unit, const Type* type, Exprs arguments) {
 
     // What the device can only store is put together at 32 bits.
     if (unit.module.storage_only.has(type->scalar)) {
-        const Scalar wide =
-            ir::is_float(type->scalar) ? Scalar::F32 : ir::integer_scalar(32, ir::is_signed(type->scalar));
-        return tree.convert(construct_numeric(unit, unit.types.with_scalar(type, wide), arguments), type);
+        return tree.convert(
+            construct_numeric(unit, unit.types.with_scalar(type, front::word_sized(type->scalar)), arguments), type);
     }
 
     const bool is_matrix = type->is(TypeKind::Matrix);

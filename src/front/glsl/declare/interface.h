@@ -77,6 +77,10 @@ struct Interface {
 /// Its name, or its block's if it has none.
 std::string_view display_name(const front::Variable& variable);
 
+inline bool is_varying(const front::Variable& variable) {
+    return variable.storage == spv::StorageClass::Input || variable.storage == spv::StorageClass::Output;
+}
+
 /// Whether it takes a descriptor binding.
 bool is_resource(const front::Variable& variable);
 

@@ -35,10 +35,6 @@ uint32_t word_count(const Type* vector) {
     return vector->count * (ir::bit_width(vector->scalar) == 64 ? 2 : 1);
 }
 
-bool is_varying(const Variable& variable) {
-    return variable.storage == StorageClass::Input || variable.storage == StorageClass::Output;
-}
-
 bool members_have_locations(const Type* type) {
     type = type->without_arrays();
     return type->is_block() &&

@@ -450,9 +450,9 @@ void requalify(Unit& unit, const Qualifiers& qualifiers, Name name) {
     }
 
     Variable& variable = *entity->variable;
-    const bool is_varying = variable.storage == StorageClass::Input || variable.storage == StorageClass::Output;
+
     QualifierSet allowed = Qualifier::Precise;
-    if (is_varying && unit.scopes.is_global()) {
+    if (is_varying(variable) && unit.scopes.is_global()) {
         allowed |= allowed_on_varying(unit.language, storage_for(variable.storage)).flags & Qualifier::Invariant;
     }
     check_qualifiers(unit, qualifiers, {allowed}, format_text("'{}' here", unit.text(name.symbol)));
@@ -470,10 +470,9 @@ void requalify(Unit& unit, const Qualifiers& qualifiers, Name name) {
 }
 
 void add_interface_variable(Unit& unit, Variable* variable, const Qualifiers& qualifiers) {
-    const bool is_varying = variable->storage == StorageClass::Input || variable->storage == StorageClass::Output;
     const bool is_mesh_output = unit.language.stage() == Stage::Mesh && variable->storage == StorageClass::Output;
     const bool is_foreign = qualifiers.has(Qualifier::PerTask) || variable->flags.has(VariableFlag::BuiltIn);
-    if (is_varying && unit.language.is_in(feature::workgroup_stages) && !is_mesh_output && !is_foreign) {
+    if (is_varying(*variable) && unit.language.is_in(feature::workgroup_stages) && !is_mesh_output && !is_foreign) {
         unit.error(variable->loc, "this stage has no {} of the shader's own",
                    variable->storage == StorageClass::Input ? "inputs" : "outputs");
     } else if (const std::optional<StageSize> size =

@@ -5,10 +5,6 @@ namespace {
 
 using Arrays = SmallVector<const Type*, 4>;
 
-bool is_ported(const Unit& unit) {
-    return unit.options.opengl_rules && unit.language.targets_vulkan();
-}
-
 /// `arrays` are those on the way to `type`, which become the outer dimensions of each resource in it.
 void declare_resources(Unit& unit, const Variable& uniform, const std::string& path, const Type* type, Arrays arrays) {
     for (; type->is(TypeKind::Array); type = type->element) {
@@ -38,12 +34,12 @@ void declare_resources(Unit& unit, const Variable& uniform, const std::string& p
 
 bool has_lost_resources(const Unit& unit, const Expr* expr) {
     const Variable* root =
-        expr->type->holds.has(Holds::Opaque) && is_ported(unit) ? front::root_variable(expr) : nullptr;
+        expr->type->holds.has(Holds::Opaque) && unit.language.is_ported() ? front::root_variable(expr) : nullptr;
     return root != nullptr && root->is_global() && expr->type->holds.has(Holds::Struct);
 }
 
 void declare_struct_resources(Unit& unit, const Variable& uniform) {
-    if (is_ported(unit) && uniform.type->holds.has_all({Holds::Opaque, Holds::Struct})) {
+    if (unit.language.is_ported() && uniform.type->holds.has_all({Holds::Opaque, Holds::Struct})) {
         declare_resources(unit, uniform, std::string(uniform.name), uniform.type, {});
     }
 }
