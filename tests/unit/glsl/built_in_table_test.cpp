@@ -12,7 +12,7 @@ namespace {
 
 /// The grammar that functions.h describes.
 const std::string type_pattern = R"(([TBIUFSW]([nvs234cr]|cr|rc|cc)?|\*|[a-z][A-Za-z0-9_]*(\[[0-9]*\])?))";
-const std::string parameter_pattern = "((out |ref |const )?" + type_pattern + R"(|\.\.\.))";
+const std::string parameter_pattern = "((out |inout |ref |const )?" + type_pattern + R"(|\.\.\.))";
 const std::string signature_pattern =
     type_pattern + R"(\(()" + parameter_pattern + "(, " + parameter_pattern + R"()*)?\))";
 
