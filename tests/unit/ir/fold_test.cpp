@@ -6,7 +6,7 @@ namespace sheen::ir {
 namespace {
 
 class Fold : public testing::Test {
-protected:
+public:
     ValueId vector(std::initializer_list<uint32_t> numbers) {
         ValueList parts;
         for (const uint32_t number : numbers) {

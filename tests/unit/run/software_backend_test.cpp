@@ -10,7 +10,7 @@ using testing::Pointwise;
 
 /// Draws to a target of one float channel that starts as -1.
 class SoftwareBackend : public testing::Test {
-protected:
+public:
     SoftwareBackend() {
         resize(4, 2);
         place({-1, -1, 0, 1, /**/ 1, -1, 0, 1, /**/ -1, 1, 0, 1, /**/ 1, 1, 0, 1});
