@@ -36,11 +36,14 @@ constexpr Availability quad_control = with(EXT_shader_quad_control).in(Stage::Fr
 
 // clang-format off
 constexpr LayoutName rows[] = {
-    valued("location", Layout::Location, since(330, 300).or_with(ARB_explicit_attrib_location, ARB_separate_shader_objects)),
+    valued("location", Layout::Location,
+           since(330, 300).or_with(ARB_explicit_attrib_location, ARB_separate_shader_objects)),
     valued("component", Layout::Component, enhanced_layouts),
     valued("index", Layout::Index, since(330).or_with(ARB_explicit_attrib_location, EXT_blend_func_extended)),
     valued("set", Layout::Set, spirv),
-    valued("binding", Layout::Binding, since(420, 310).or_with(ARB_shading_language_420pack, ARB_shader_atomic_counters, ARB_shader_storage_buffer_object)),
+    valued("binding", Layout::Binding,
+           since(420, 310).or_with(ARB_shading_language_420pack, ARB_shader_atomic_counters,
+                                   ARB_shader_storage_buffer_object)),
     valued("offset", Layout::Offset, always),
     valued("align", Layout::Align, always),
     valued("input_attachment_index", Layout::InputAttachmentIndex, vulkan),
@@ -95,7 +98,8 @@ constexpr LayoutName rows[] = {
     named("point_mode", Layout::PointMode, Mode::PointMode, evaluation),
 
     named("origin_upper_left", Layout::OriginUpperLeft, 1, coordinates),
-    named("pixel_center_integer", Layout::PixelCenterInteger, Mode::PixelCenterInteger, coordinates.only_for(Availability::Api::OpenGL)),
+    named("pixel_center_integer", Layout::PixelCenterInteger, Mode::PixelCenterInteger,
+          coordinates.only_for(Availability::Api::OpenGL)),
     named("depth_any", Layout::Depth, Mode::DepthReplacing, conservative_depth),
     named("depth_greater", Layout::Depth, Mode::DepthGreater, conservative_depth),
     named("depth_less", Layout::Depth, Mode::DepthLess, conservative_depth),
@@ -109,7 +113,8 @@ constexpr LayoutName rows[] = {
     named("sample_interlock_unordered", Layout::Interlock, Mode::SampleInterlockUnorderedEXT, interlock),
     named("quad_derivatives", Layout::QuadDerivatives, Mode::QuadDerivativesKHR, quad_control),
     named("full_quads", Layout::FullQuads, Mode::RequireFullQuadsKHR, quad_control),
-    named("early_and_late_fragment_tests_amd", Layout::EarlyFragmentTests, Mode::EarlyAndLateFragmentTestsAMD, late_tests),
+    named("early_and_late_fragment_tests_amd", Layout::EarlyFragmentTests, Mode::EarlyAndLateFragmentTestsAMD,
+          late_tests),
     named("stencil_ref_unchanged_front_amd", Layout::StencilFront, Mode::StencilRefUnchangedFrontAMD, late_tests),
     named("stencil_ref_greater_front_amd", Layout::StencilFront, Mode::StencilRefGreaterFrontAMD, late_tests),
     named("stencil_ref_less_front_amd", Layout::StencilFront, Mode::StencilRefLessFrontAMD, late_tests),

@@ -70,7 +70,8 @@ constexpr Word rows[] = {
     word("tensorViewNV", spv::Op::TypeTensorViewNV, with(NV_cooperative_matrix2)),
     word("tensorARM", spv::Op::TypeTensorARM, with(ARM_tensors)),
     word("layout", Keyword::Layout, uniform_blocks.or_with(ARB_explicit_attrib_location, ARB_separate_shader_objects,
-                                                           ARB_shading_language_420pack, ARB_fragment_coord_conventions)),
+                                                           ARB_shading_language_420pack,
+                                                           ARB_fragment_coord_conventions)),
     word("precision", Keyword::DefaultPrecision, precisions, glsl120),
 
     word("if", Keyword::If),
@@ -118,7 +119,8 @@ constexpr Word rows[] = {
     word("nonuniformEXT", Qualifier::NonUniform, with(EXT_nonuniform_qualifier)),
     word("flat", Qualifier::Flat, glsl130, since(never, 100)),
     word("smooth", Qualifier::Smooth, glsl130),
-    word("noperspective", Qualifier::NoPerspective, since(130).or_with(NV_shader_noperspective_interpolation), reserved_in_es3),
+    word("noperspective", Qualifier::NoPerspective, since(130).or_with(NV_shader_noperspective_interpolation),
+         reserved_in_es3),
     word("pervertexEXT", Qualifier::PerVertex, barycentrics),
     word("pervertexNV", Qualifier::PerVertex, barycentrics),
     word("centroid", Qualifier::Centroid, glsl120),
@@ -166,7 +168,8 @@ constexpr Word rows[] = {
     reserved("fvec2"),    reserved("fvec3"),    reserved("fvec4"),
     reserved("common", glsl130),           reserved("partition", glsl130),        reserved("active", glsl130),
     reserved("filter", glsl130),           reserved("superp", precisions),        reserved("resource", since(420, 300)),
-    reserved("subroutine", since(400, 300)),                                      reserved("packed", always.until(140, 300)),
+    reserved("subroutine", since(400, 300)),
+    reserved("packed", always.until(140, 300)),
 };
 // clang-format on
 

@@ -75,7 +75,11 @@ TEST(InterpreterControl, EachCallKeepsItsOwnResult) {
                       ++calls;
                       for (int r = 0; ; ++r) { if (r * r >= n) { return r; } }
                   }
-                  void main() { int calls = 0; int sum = root(data[i], calls) * 100 + root(4, calls) * 10; data[i] = sum + calls; })",
+                  void main() {
+                      int calls = 0;
+                      int sum = root(data[i], calls) * 100 + root(4, calls) * 10;
+                      data[i] = sum + calls;
+                  })",
                           {0, 9, 50}),
                 ElementsAre(22, 322, 822));
 }
