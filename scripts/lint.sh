@@ -23,6 +23,6 @@ on_files '*.py' -- flake8 --max-line-length=120 || status=1
 on_files '*.py' -- mypy --strict --no-warn-return-any || status=1
 on_files '*.sh' .ci/run -- shellcheck --external-sources || status=1
 
-cmake --preset debug >/dev/null
-on_files '*.cpp' -- tools/tidy.py build-debug || status=1
+cmake --preset lint >/dev/null
+on_files '*.cpp' -- tools/tidy.py build-lint || status=1
 exit "$status"

@@ -3,6 +3,9 @@ target_include_directories(sheen_support SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fm
 
 sheen_layer(grammar USES support)
 sheen_layer(ir USES grammar)
+# Parsing these is most of the cost of building a small file. Every layer above reuses the result.
+target_precompile_headers(sheen_ir PRIVATE
+    <algorithm> <bit> <charconv> <cmath> <map> ir/builder.h ir/edit.h ir/walk.h support/diagnostics.h)
 sheen_layer(passes USES ir)
 sheen_layer(front/common USES ir)
 sheen_layer(front/glsl USES front/common)

@@ -4,6 +4,7 @@ include(GoogleTest)
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(sheen_unit_tests ${unit_tests})
 target_link_libraries(sheen_unit_tests PRIVATE sheen_driver sheen_library sheen_run_interp GTest::gtest_main GTest::gmock)
+target_precompile_headers(sheen_unit_tests PRIVATE <gmock/gmock.h> ../src/ir/module.h ../src/support/diagnostics.h)
 gtest_discover_tests(sheen_unit_tests DISCOVERY_MODE PRE_TEST)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
