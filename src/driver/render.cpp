@@ -110,7 +110,9 @@ public:
 private:
     void append_message(SourceLoc loc, std::string_view style, std::string_view label, std::string_view message) {
         const SourcePosition position = loc ? sources_.position_of(loc) : SourcePosition{};
-        if (loc) {
+        if (const SourceFile* file = loc ? &sources_.file_of(loc) : nullptr; file != nullptr && file->is_binary) {
+            append_styled(bold, format_text("{}: word {}: ", file->name, loc.index() - file->start.index()));
+        } else if (loc) {
             append_styled(bold, format_text("{}:{}: ", position.file_name, position.line));
         }
         append_styled(style, format_text("{}: ", label));

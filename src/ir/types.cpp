@@ -17,7 +17,8 @@ uint32_t hash_of(const Type& type) {
 
 bool same(const Type& left, const Type& right) {
     return left.kind == right.kind && left.count == right.count && left.element == right.element &&
-           left.length == right.length && left.stride == right.stride && left.storage == right.storage &&
+           left.length == right.length && left.stride == right.stride &&
+           left.specialized_stride == right.specialized_stride && left.storage == right.storage &&
            left.image == right.image && left.opcode == right.opcode &&
            std::ranges::equal(left.operands, right.operands);
 }
@@ -39,6 +40,10 @@ TypeId Types::array(TypeId element, ValueId length, uint32_t stride) {
 
 TypeId Types::pointer(spv::StorageClass storage, TypeId pointee, uint32_t stride) {
     return intern({.kind = TypeKind::Pointer, .element = pointee, .stride = stride, .storage = storage});
+}
+
+TypeId Types::array_with_specialized_stride(TypeId element, ValueId length, ValueId stride) {
+    return intern({.kind = TypeKind::Array, .element = element, .length = length, .specialized_stride = stride});
 }
 
 TypeId Types::image(TypeId sampled_type, ImageShape shape) {

@@ -76,8 +76,9 @@ struct Type {
     /// a sampled image's image, or what indexing a generic type gives (none if it cannot be indexed).
     TypeId element;
 
-    ValueId length;       ///< Of an array: a constant or a specialization expression. None for a run-time array.
-    uint32_t stride = 0;  ///< Of an array or pointer in an explicit layout, in bytes.
+    ValueId length;              ///< Of an array: a constant or a specialization expression. None for a run-time array.
+    uint32_t stride = 0;         ///< Of an array or pointer in an explicit layout, in bytes.
+    ValueId specialized_stride;  ///< Of an array whose stride only the driver knows: a specialization expression.
     spv::StorageClass storage = spv::StorageClass::Function;  ///< Of a pointer.
     StructId definition;
     ImageShape image;
@@ -88,6 +89,7 @@ struct Type {
     bool is_scalar_or_vector() const { return kind == TypeKind::Scalar || kind == TypeKind::Vector; }
     bool is_numeric() const { return is_scalar_or_vector() || kind == TypeKind::Matrix; }
     bool is_aggregate() const { return kind == TypeKind::Array || kind == TypeKind::Struct; }
+    bool is_untyped_pointer() const { return opcode == spv::Op::TypeUntypedPointerKHR; }
 };
 
 class Types {
@@ -113,6 +115,7 @@ public:
     TypeId matrix(Scalar scalar, uint32_t columns, uint32_t rows);
     TypeId array(TypeId element, ValueId length, uint32_t stride = 0);
     TypeId pointer(spv::StorageClass storage, TypeId pointee, uint32_t stride = 0);
+    TypeId array_with_specialized_stride(TypeId element, ValueId length, ValueId stride);
     TypeId image(TypeId sampled_type, ImageShape shape);
     TypeId sampler();
     TypeId sampled_image(TypeId image);

@@ -90,6 +90,7 @@ private:
         const Type& shape = module_[type];
         add(shape.element);
         add(shape.length);
+        add(shape.specialized_stride);
         add(shape.operands);
         if (shape.kind == TypeKind::Struct) {
             for (const Member& member : module_.types.definition(type).members) {

@@ -13,8 +13,13 @@ enum class Level : uint8_t { None, Speed, Size };
 
 struct Options {
     Level level = Level::Speed;
-    bool strict_floats = false;      ///< Treat all arithmetic as precise.
-    bool preserve_bindings = false;  ///< Keep resources that no code uses.
+    bool strict_floats = false;            ///< Treat all arithmetic as precise.
+    bool preserve_bindings = false;        ///< Keep resources that no code uses,
+    bool preserve_interface = false;       ///< inputs likewise,
+    bool preserve_spec_constants = false;  ///< and specialization constants.
+
+    /// Whether the target's subtraction also tells how its result compares with zero.
+    bool subtraction_sets_flags = false;
 
     /// Opcodes that the target lacks, which no rewrite rule may bring in.
     std::span<const ir::Op> lacking;

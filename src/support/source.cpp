@@ -11,6 +11,17 @@ const SourceFile& Sources::add(std::string name, std::string_view text, SourceLo
     return entries_.back().file;
 }
 
+const SourceFile& Sources::add_binary(std::string name, size_t word_count) {
+    assert(has_room_for(word_count));
+    entries_.push_back({.file = {.name = std::move(name), .start = SourceLoc(next_loc_), .is_binary = true}});
+    next_loc_ += static_cast<uint32_t>(word_count) + 1;
+    return entries_.back().file;
+}
+
+void Sources::mark_origin(SourceLoc loc, const SourcePosition& origin) {
+    entries_[index_of(loc)].origins.push_back({loc, origin});
+}
+
 void Sources::renumber_after(SourceLoc loc, uint32_t line, std::string_view name) {
     Entry& entry = entries_[index_of(loc)];
     if (name.empty()) {
@@ -21,6 +32,11 @@ void Sources::renumber_after(SourceLoc loc, uint32_t line, std::string_view name
 
 SourcePosition Sources::position_of(SourceLoc loc) const {
     const Entry& entry = entry_of(loc);
+    if (entry.file.is_binary) {
+        const auto later = std::ranges::upper_bound(entry.origins, loc, {}, &Origin::from);
+        return later != entry.origins.begin() ? std::prev(later)->position : SourcePosition{};
+    }
+
     const uint32_t physical_line = entry.physical_line_of(loc);
     const uint32_t line_start = entry.line_starts[physical_line - 1];
     const std::string_view rest = entry.file.text.substr(line_start);

@@ -21,6 +21,7 @@ struct SourceFile {
     std::string_view text;
     SourceLoc start;
     SourceLoc included_from;
+    bool is_binary = false;  ///< Its places are words, and it has no text.
 
     SourceLoc loc_at(size_t offset) const { return SourceLoc(start.index() + static_cast<uint32_t>(offset)); }
 };
@@ -49,6 +50,13 @@ public:
     /// that is empty. Calls for one file must come in order.
     void renumber_after(SourceLoc loc, uint32_t line, std::string_view name);
 
+    /// Gives locations to the words of a binary module.
+    const SourceFile& add_binary(std::string name, size_t word_count);
+
+    /// Records that the words of a binary module from `loc` on were compiled from `origin`, whose name must outlive
+    /// this object. Line 0 says that it is not known. Calls must come in order.
+    void mark_origin(SourceLoc loc, const SourcePosition& origin);
+
     const SourceFile& file_of(SourceLoc loc) const { return entry_of(loc).file; }
     SourcePosition position_of(SourceLoc loc) const;
 
@@ -63,8 +71,14 @@ private:
         std::string name;
     };
 
+    struct Origin {
+        SourceLoc from;
+        SourcePosition position;
+    };
+
     struct Entry {
         SourceFile file;
+        std::vector<Origin> origins;
         std::vector<Renumbering> renumberings;
         mutable std::vector<uint32_t> line_starts;  ///< Found on first use: most compilations never ask.
 

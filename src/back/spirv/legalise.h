@@ -29,7 +29,8 @@ ir::ValueId legal_spec_expression(ir::Module& module, ir::ValueId expression, sp
 
 /// SPIR-V 1.3 gave buffers a storage class of their own.
 constexpr spv::StorageClass target_storage(spv::StorageClass storage, spv::Target target) {
-    return storage == spv::StorageClass::StorageBuffer && target.spirv_minor < 3 ? spv::StorageClass::Uniform : storage;
+    const bool has_own_class = target.spirv_minor >= 3 || target.takes_storage_buffer_class;
+    return storage == spv::StorageClass::StorageBuffer && !has_own_class ? spv::StorageClass::Uniform : storage;
 }
 
 /// Whether a type is an interface block, or arrays of one.

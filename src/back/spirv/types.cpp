@@ -88,11 +88,15 @@ SpirvId Declarations::declare_type(TypeId id) {
     case TypeKind::Matrix:
         return emit_type(spv::Op::TypeMatrix, {element, shape.count});
     case TypeKind::Array: {
+        const SpirvId stride = shape.specialized_stride ? value(module_.resolve(shape.specialized_stride)) : 0;
         const SpirvId array = shape.length
                                   ? emit_type(spv::Op::TypeArray, {element, value(module_.resolve(shape.length))})
                                   : emit_type(spv::Op::TypeRuntimeArray, {element});
         if (shape.stride != 0) {
             decorate(array, spv::Decoration::ArrayStride, {shape.stride});
+        } else if (stride != 0) {
+            output_.emit(output_.annotations, spv::Op::DecorateId,
+                         {array, spv::word(spv::Decoration::ArrayStrideIdEXT), stride});
         }
         return array;
     }

@@ -498,7 +498,10 @@ private:
             return format_text("matrix<{}, {}>", type_text(type.element), type.count);
         case TypeKind::Array: {
             const std::string element = type_text(type.element);
-            return format_text("array<{}{}{}>", element, length_text(type.length), stride);
+            const std::string length = length_text(type.length);
+            return format_text(
+                "array<{}{}{}>", element, length,
+                type.specialized_stride ? ", stride " + value_text(module_.resolve(type.specialized_stride)) : stride);
         }
         case TypeKind::Struct:
             if (struct_names_[id].empty()) {

@@ -183,6 +183,11 @@ TypeId TermReader::array_type() {
     if (tokens_.peek(1).text != "stride" && tokens_.accept(",")) {
         length = is_number(tokens_.peek()) ? module_.u32(word()) : value();
     }
+    if (tokens_.peek(1).text == "stride" && !is_number(tokens_.peek(2))) {
+        tokens_.expect(",");
+        tokens_.expect("stride");
+        return module_.types.array_with_specialized_stride(element, length, value());
+    }
     return module_.types.array(element, length, stride());
 }
 

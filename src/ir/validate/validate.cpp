@@ -124,6 +124,9 @@ private:
             require(is_float(type.scalar), user_, "has a matrix type whose components are not floats");
             break;
         case TypeKind::Array:
+            if (type.specialized_stride) {
+                use_module_values({type.specialized_stride}, user_);
+            }
             if (type.length) {
                 const Inst& length = module_[module_.resolve(type.length)];
                 use_value(module_.resolve(type.length), user_);
