@@ -9,10 +9,11 @@ target_precompile_headers(sheen_ir PRIVATE
 sheen_layer(passes USES ir)
 sheen_layer(front/common USES ir)
 sheen_layer(front/glsl USES front/common)
+sheen_layer(front/spirv USES ir)
 sheen_layer(library USES front/glsl)
 sheen_embed_texts(sheen_library library_texts.inc "library/*.glsl")
 sheen_layer(back/spirv USES passes)
-sheen_layer(driver USES front/glsl back/spirv)
+sheen_layer(driver USES front/glsl front/spirv back/spirv)
 
 sheen_layer(cli PROGRAM sheen USES driver)
 target_compile_definitions(sheen_cli PRIVATE SHEEN_VERSION="${PROJECT_VERSION}")

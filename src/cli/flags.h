@@ -72,17 +72,42 @@ bool apply_flag(std::span<const Flag<State>> flags, std::string_view word, State
     return false;
 }
 
+template <typename T>
+struct Choice {
+    std::string_view name;
+    T value;
+};
+
+/// Sets `field` to the choice called `name`.
+template <typename T, typename State, typename Field>
+void choose(State& state, std::string_view name, std::initializer_list<Choice<T>> choices, Field& field) {
+    std::string hint;
+    for (const Choice<T>& choice : choices) {
+        if (choice.name == name) {
+            field = choice.value;
+            return;
+        }
+        hint.append(hint.empty() ? "; the values are " : ", ").append(choice.name);
+    }
+    state.arguments.reject(name, hint);
+}
+
 /// `word` up to and including any `=`.
 std::string_view flag_name_in(std::string_view word);
 
+/// `guess` has considered any other flags that there are.
 template <typename State>
-std::string describe_unknown_flag(std::span<const Flag<State>> flags, std::string_view word) {
+std::string describe_unknown_flag(std::span<const Flag<State>> flags, std::string_view word, SpellingGuess guess) {
     constexpr size_t shortest_worth_guessing = 5;
-    SpellingGuess guess(flag_name_in(word));
     for (const Flag<State>& flag : flags) {
         guess.consider(flag.syntax.name);
     }
     return format_text("unknown argument: '{}'{}", word, word.size() >= shortest_worth_guessing ? guess.hint() : "");
+}
+
+template <typename State>
+std::string describe_unknown_flag(std::span<const Flag<State>> flags, std::string_view word) {
+    return describe_unknown_flag(flags, word, SpellingGuess(flag_name_in(word)));
 }
 
 }  // namespace sheen::cli

@@ -32,6 +32,14 @@ std::optional<front::Stage> stage_of_file(std::string_view path) {
     return stage_with_suffix(name.suffix == "glsl" ? split_name(name.stem).suffix : name.suffix);
 }
 
+driver::Language language_of_file(std::string_view path) {
+    const std::string_view suffix = split_name(path).suffix;
+    if (suffix == "ir") {
+        return driver::Language::Ir;
+    }
+    return suffix == "spv" ? driver::Language::Spirv : driver::Language::Glsl;
+}
+
 /// In the current folder. A suffix is replaced, unless it gives the stage.
 std::string output_named_after(std::string_view path) {
     const FileName name = split_name(path);
@@ -107,8 +115,7 @@ std::string output_for(const GlslcFlags& flags, std::string_view input) {
 
 Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
     Job job{.input = std::string(input.path), .options = flags.options};
-    const bool is_ir = split_name(input.path).suffix == "ir";
-    job.options.language = input.flags.language.value_or(is_ir ? driver::Language::Ir : driver::Language::Glsl);
+    job.options.language = input.flags.language.value_or(language_of_file(input.path));
     job.options.glsl.stage = input.flags.stage ? input.flags.stage : stage_of_file(input.path);
 
     if (flags.dependencies != Dependencies::None) {
@@ -148,7 +155,7 @@ Invocation read_glslc_command_line(std::span<const char* const> words, Command c
     flags.arguments.fail(std::string(find_conflict(flags)));
     for (const GlslcFlags::Input& input : flags.inputs) {
         const std::string_view suffix = split_name(input.path).suffix;
-        if (!input.flags.language && (suffix == "hlsl" || suffix == "spvasm" || suffix == "spv")) {
+        if (!input.flags.language && (suffix == "hlsl" || suffix == "spvasm")) {
             flags.arguments.fail(format_text("'{}': .{} input is not supported", input.path, suffix));
         }
         flags.invocation.jobs.push_back(job_for(flags, input));

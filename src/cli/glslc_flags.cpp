@@ -2,31 +2,13 @@
 
 #include <charconv>
 
+#include "cli/own_flags.h"
+
 namespace sheen::cli {
 namespace {
 
 using Text = std::string_view;
 using State = GlslcFlags;
-
-template <typename T>
-struct Choice {
-    Text name;
-    T value;
-};
-
-/// Sets `field` to the choice called `name`.
-template <typename T, typename Field>
-void choose(State& state, Text name, std::initializer_list<Choice<T>> choices, Field& field) {
-    std::string hint;
-    for (const Choice<T>& choice : choices) {
-        if (choice.name == name) {
-            field = choice.value;
-            return;
-        }
-        hint.append(hint.empty() ? "; the values are " : ", ").append(choice.name);
-    }
-    state.arguments.reject(name, hint);
-}
 
 void add_definition(State& state, Text value) {
     state.options.definitions.emplace_back(value).append(value.find('=') == Text::npos ? "=" : "");
@@ -56,7 +38,7 @@ void set_language(State& state, Text value) {
         state.arguments.fail("HLSL input is not supported");
     }
     using enum driver::Language;
-    choose<driver::Language>(state, value, {{"glsl", Glsl}, {"ir", Ir}}, state.positional.language);
+    choose<driver::Language>(state, value, {{"glsl", Glsl}, {"ir", Ir}, {"spirv", Spirv}}, state.positional.language);
 }
 
 void set_glsl_version(State& state, Text value) {
@@ -104,15 +86,6 @@ void set_word_format(State& state, Text value) {
                        state.invocation.word_format);
 }
 
-void set_product(State& state, Text value) {
-    using enum driver::Product;
-    choose<driver::Product>(state, value, {{"spirv", Spirv}, {"ir", Ir}}, state.options.product);
-}
-
-void set_float_mode(State& state, Text value) {
-    choose<bool>(state, value, {{"relaxed", false}, {"strict", true}}, state.options.optimisation.strict_floats);
-}
-
 /// As in glslc, `-w` wins whichever comes first.
 void fail_on_warnings(State& state, Text /*value*/) {
     if (state.options.warnings != driver::WarningPolicy::Suppress) {
@@ -138,39 +111,6 @@ void set_binding_base(State& state, Text value) {
         if (!stage || static_cast<size_t>(*stage) == index) {
             state.options.glsl.binding_bases[index][static_cast<size_t>(Kind)] = base;
         }
-    }
-}
-
-/// Names with commas between them.
-std::vector<const passes::Pass*> passes_named(State& state, Text list) {
-    std::vector<const passes::Pass*> named;
-    while (!list.empty()) {
-        const Text name = list.substr(0, list.find(','));
-        list.remove_prefix(std::min(name.size() + 1, list.size()));
-        if (const passes::Pass* pass = passes::find_pass(name)) {
-            named.push_back(pass);
-        } else {
-            state.arguments.reject(name, "; --list-passes shows the names");
-        }
-    }
-    return named;
-}
-
-void add_print_after(State& state, Text value) {
-    std::vector<const passes::Pass*>& chosen = state.options.print_after;
-    if (value == "all") {
-        for (const passes::Pass& pass : passes::all_passes()) {
-            chosen.push_back(&pass);
-        }
-    } else {
-        std::ranges::copy(passes_named(state, value), std::back_inserter(chosen));
-    }
-}
-
-void list_passes(State& state, Text /*value*/) {
-    state.invocation.reply = "Passes:\n";
-    for (const passes::Pass& pass : passes::all_passes()) {
-        FlagSyntax{pass.name}.append_help(state.invocation.reply, pass.summary);
     }
 }
 
@@ -200,7 +140,7 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
     {{"-Werror"}, "Treat warnings as errors", fail_on_warnings},
 
     {{"-fshader-stage=", Joined, "STAGE"}, "The stage of later inputs: vert, frag, comp and so on", set_stage},
-    {{"-x", JoinedOrSeparate, "LANGUAGE"}, "The language of later inputs: glsl or ir", set_language},
+    {{"-x", JoinedOrSeparate, "LANGUAGE"}, "The language of later inputs: glsl, ir or spirv", set_language},
     {{"-fentry-point=", Joined, "NAME"}, "For HLSL: as in glslc, GLSL's entry point is always 'main'",
         [](State&, Text) {}},
     {{"-std=", Joined, "VERSION"}, "Override #version, as in 450core or 310es", set_glsl_version},
@@ -235,24 +175,19 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
         set_binding_base<UniformBuffer>},
     {{"-fpreserve-bindings"}, "Keep unused resources when optimising",
         [](State& state, Text) { state.options.optimisation.preserve_bindings = true; }},
+    {{"-fpreserve-interface"}, "Keep unused inputs; outputs always stay",
+        [](State& state, Text) { state.options.optimisation.preserve_interface = true; }},
+    {{"-fpreserve-spec-constants"}, "Keep unused specialization constants",
+        [](State& state, Text) { state.options.optimisation.preserve_spec_constants = true; }},
+    {{"-fpreserve-names"}, "Keep the names that reflection needs, without -g's cost",
+        [](State& state, Text) { state.options.preserve_names = true; }},
     {{"-fnan-clamp"}, "Make min, max and clamp prefer a number to a NaN",
         [](State& state, Text) { state.options.glsl.nan_clamp = true; }},
-    {{"-ffloat=", Joined, "MODE"}, "relaxed (the default), or strict: only exact rewrites", set_float_mode},
 
     {{"-R"}, "Read OpenGL's GLSL, of any version, and port what Vulkan lacks",
         [](State& state, Text) { state.options.glsl.opengl_rules = true; }},
     {{"--optimise-interfaces"}, "With link: drop unread outputs, and pass constant ones on",
         [](State& state, Text) { state.link_options.optimise_interfaces = true; }},
-
-    {{"--emit=", Joined, "WHAT"}, "spirv (the default), or ir: to standard output by default", set_product},
-    {{"--passes=", Joined, "A,B"}, "Run these passes in place of the level's",
-        [](State& state, Text value) { state.options.passes = passes_named(state, value); }},
-    {{"--print-after=", Joined, "A,B"}, "Show the IR after these passes, or after 'all'", add_print_after},
-    {{"--time-passes"}, "Show how long each stage took",
-        [](State& state, Text) { state.options.time_stages = true; }},
-    {{"--validate"}, "Check the IR after the front end and every pass",
-        [](State& state, Text) { state.options.validate = true; }},
-    {{"--list-passes"}, "Show the passes", list_passes},
 
     {{"--version"}, "Show the version",
         [](State& state, Text) { state.invocation.reply = "sheen " SHEEN_VERSION "\n"; }},
@@ -287,11 +222,13 @@ void show_help(State& state, Text /*value*/) {
         "  sheen -O shader.frag -o shader.spv\n"
         "  sheen check old.vert                  Only report errors, under OpenGL's rules\n"
         "  sheen link -O a.vert b.frag -o NAME   Write NAME.vert.spv and NAME.frag.spv\n"
+        "  sheen opt -O in.spv -o out.spv        Optimise SPIR-V; see 'sheen opt --help'\n"
         "  sheen run test.shader_test            Run a shader script; see 'sheen run --help'\n\n"
         "Flags:\n";
     for (const Flag<State>& flag : glslc_flags) {
         flag.syntax.append_help(text, flag.help);
     }
+    append_help_for_own_flags(text);
 }
 
 }  // namespace
@@ -304,8 +241,9 @@ GlslcFlags read_glslc_flags(std::span<const char* const> words) {
             state.inputs.push_back({word, state.positional});
         } else if (std::ranges::find(unsupported_flags, flag_name_in(word)) != unsupported_flags.end()) {
             state.arguments.fail(format_text("glslc's flag '{}' is not supported", word));
-        } else if (!apply_flag<State>(glslc_flags, word, state)) {
-            state.arguments.fail(describe_unknown_flag<State>(glslc_flags, word));
+        } else if (!apply_flag<State>(glslc_flags, word, state) &&
+                   !apply_own_flag(word, {state.arguments, state.options, state.invocation})) {
+            state.arguments.fail(describe_unknown_flag<State>(glslc_flags, word, guess_own_flag(word)));
         }
     }
     return state;

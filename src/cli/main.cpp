@@ -3,6 +3,7 @@
 #include "cli/execute.h"
 #include "cli/glslc.h"
 #include "cli/runner.h"
+#include "cli/spirv_opt.h"
 
 int main(int argc, char** argv) {
     using sheen::cli::Command;
@@ -12,6 +13,11 @@ int main(int argc, char** argv) {
     if (first == "run") {
         sheen::cli::start_runner(argv + 1);
         return EXIT_FAILURE;
+    }
+
+    if (first == "opt") {
+        return sheen::cli::execute(sheen::cli::read_spirv_opt_command_line(words.subspan(1))) ? EXIT_SUCCESS
+                                                                                              : EXIT_FAILURE;
     }
 
     Command command = Command::Compile;

@@ -11,12 +11,17 @@ namespace {
 class Compilation {
 public:
     Compilation(const Options& options, Result& result)
-        : options_(options), result_(result), context_{*result.sources, diagnostics_} {}
+        : options_(options),
+          result_(result),
+          context_{*result.sources, diagnostics_},
+          writing_(writer_options(options, *result.sources)) {}
 
     void run(Input input) {
         start_clock();
         if (options_.language == Language::Ir) {
             read_ir(std::move(input));
+        } else if (options_.language == Language::Spirv) {
+            read_spirv(std::move(input));
         } else {
             read_glsl(std::move(input));
         }
@@ -63,6 +68,27 @@ private:
         record_time("front end");
     }
 
+    void read_spirv(Input input) {
+        if (options_.product == Product::PreprocessedText) {
+            diagnostics_.error({}, "SPIR-V cannot be preprocessed");
+        } else if (!context_.sources.has_room_for(2 * input.bytes.size())) {
+            diagnostics_.error({}, "the file is too large");
+        } else {
+            const spirv::Provenance provenance = spirv::read(std::move(input.name), input.bytes, options_.spirv,
+                                                             context_.sources, module_, diagnostics_);
+            writing_.target = provenance.target;
+            writing_.target.client = options_.glsl.target.client;
+            writing_.keep_names = !options_.spirv.strip_debug_info;
+            writing_.debug_sources = provenance.has_sources ? &context_.sources : nullptr;
+        }
+        if (!diagnostics_.has_errors() &&
+            writing_.target.spirv_minor > options_.newest_spirv_minor.value_or(UINT8_MAX)) {
+            diagnostics_.error({}, "the module is SPIR-V 1.{}, but the target environment stops at 1.{}",
+                               writing_.target.spirv_minor, *options_.newest_spirv_minor);
+        }
+        record_time("front end");
+    }
+
     bool run_passes() {
         for (const passes::Pass* pass : passes_for(options_)) {
             start_clock();
@@ -85,7 +111,7 @@ private:
         if (options_.product == Product::Ir) {
             result_.text = ir::print_module(module_);
         } else {
-            result_.words = spirv::write(module_, writer_options(options_, context_.sources), diagnostics_);
+            result_.words = spirv::write(module_, writing_, diagnostics_);
         }
         record_time("back end");
     }
@@ -117,6 +143,7 @@ private:
     Result& result_;
     Diagnostics diagnostics_;
     front::Context context_;
+    spirv::WriterOptions writing_;
     ir::Module module_;
     std::chrono::steady_clock::time_point stage_start_;
 };

@@ -9,11 +9,12 @@
 #include <vector>
 
 #include "front/glsl/glsl.h"
+#include "front/spirv/reader.h"
 #include "passes/pipeline.h"
 
 namespace sheen::driver {
 
-enum class Language : uint8_t { Glsl, Ir };
+enum class Language : uint8_t { Glsl, Ir, Spirv };
 enum class Product : uint8_t { Spirv, Ir, PreprocessedText, Nothing };
 enum class WarningPolicy : uint8_t { Report, Suppress, Fail };
 
@@ -22,12 +23,17 @@ struct Options {
     Product product = Product::Spirv;
     WarningPolicy warnings = WarningPolicy::Report;
     bool debug_info = false;
+    bool preserve_names = false;  ///< Keep the names of the interface and of functions, though optimising.
 
     /// As in `front::PreprocessorInput`.
     std::vector<std::string> definitions;
 
     /// Its target serves every language. Its `name_locals` is overridden, as it follows from the other options.
     glsl::Options glsl;
+
+    /// A module that is read keeps its own version of SPIR-V, which may not be newer than this one.
+    spirv::ReaderOptions spirv;
+    std::optional<uint8_t> newest_spirv_minor;
 
     passes::Options optimisation = {.level = passes::Level::None};
     std::optional<std::vector<const passes::Pass*>> passes;  ///< Run in place of the level's pipeline.

@@ -45,7 +45,7 @@ void check_work_of(const passes::Pass* pass, const ir::Module& module, const Opt
 spirv::WriterOptions writer_options(const Options& options, const Sources& sources) {
     return {
         .target = options.glsl.target,
-        .keep_names = keeps_names(options),
+        .keep_names = keeps_names(options) || options.preserve_names,
         .debug_sources = options.debug_info ? &sources : nullptr,
     };
 }

@@ -176,7 +176,10 @@ uint32_t dynamic_lane(const Module& module, ValueId vector, ValueId index) {
 }  // namespace
 
 ValueId fold(Module& module, Op op, TypeId type, Values operands) {
-    const auto is_known = [&](ValueId value) { return module.is_constant(value) || module[value].op == Op::Literal; };
+    const auto is_known = [&](ValueId value) {
+        return (module.is_constant(value) && module.type_of(value).kind != TypeKind::Generic) ||
+               module[value].op == Op::Literal;
+    };
     if (operands.empty() || !std::ranges::all_of(operands, is_known)) {
         return {};
     }

@@ -18,6 +18,15 @@ Traits generic_traits(spv::Op opcode) {
     }
 
     switch (opcode) {
+    case ConstantCompositeReplicateEXT:
+    case SpecConstantCompositeReplicateEXT:
+    case CompositeConstructReplicateEXT:
+    case ConstantSizeOfEXT:
+    case ConstantDataKHR:
+    case CooperativeMatrixLengthNV:
+    case PtrAccessChain:
+    case UntypedAccessChainKHR:
+    case UntypedInBoundsAccessChainKHR:
     case ConvertPtrToU:
     case ConvertUToPtr:
     case ConvertUToAccelerationStructureKHR:

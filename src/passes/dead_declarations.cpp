@@ -2,8 +2,8 @@
 //
 // A reference is an operand of live code, of an execution mode or of a decoration, or part of a type that one of those
 // has, such as an array's length. Outputs stay though nothing writes them, because the next stage may declare them as
-// its inputs. With `preserve_bindings`, so does whatever has a binding. Types and constants need no pass: the writer
-// declares only those that it meets.
+// its inputs. The options can keep bindings, inputs and specialization constants too. Types and constants need no pass:
+// the writer declares only those that it meets.
 //
 // It costs one walk, and a step for each live declaration and type.
 
@@ -108,10 +108,12 @@ private:
 };
 
 bool stays_unused(const Module& module, ValueId global, const Options& options) {
-    if (module[global].op != Op::Variable) {
-        return false;
+    if (module[global].op == Op::SpecConstant) {
+        return options.preserve_spec_constants;
     }
-    return module.type_of(global).storage == spv::StorageClass::Output ||
+    const spv::StorageClass storage = module.type_of(global).storage;
+    return storage == spv::StorageClass::Output ||
+           (options.preserve_interface && storage == spv::StorageClass::Input) ||
            (options.preserve_bindings &&
             find_decoration(module.decorations_of(global), spv::Decoration::Binding) != nullptr);
 }

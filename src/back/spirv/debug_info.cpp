@@ -33,7 +33,7 @@ void DebugInfo::emit_sources() {
     SideTable<ir::ValueId, bool> is_emitted;
     for (size_t index = 0; index < sources->file_count(); ++index) {
         const SourceFile& file = sources->file(index);
-        if (!std::exchange(is_emitted[module_.string(file.name)], true)) {
+        if (!file.is_binary && !std::exchange(is_emitted[module_.string(file.name)], true)) {
             emit_source(file);
         }
     }
@@ -53,6 +53,9 @@ void DebugInfo::emit_source(const SourceFile& file) {
 
 void DebugInfo::emit_line_if_new(Section& code, SourceLoc loc) {
     const SourcePosition position = options_.debug_sources->position_of(loc);
+    if (position.file_name.empty()) {
+        return;
+    }
     const SpirvId file = file_id(position.file_name);
     if (file != file_ || position.line != line_) {
         file_ = file;

@@ -101,6 +101,10 @@ void Declarations::emit_value(ValueId id) {
             alias(id, heaps.variable_for(id));
             break;
         }
+        if (module_[inst.type].is_untyped_pointer()) {
+            emit_with_operands(spv::Op::UntypedVariableKHR, id, {module_.word_of(module_[inst.type].operands[0])});
+            break;
+        }
         features_.note_variable(id);
         emit_with_operands(spv::Op::Variable, id,
                            {spv::word(target_storage(module_[inst.type].storage, options_.target))});
@@ -109,9 +113,19 @@ void Declarations::emit_value(ValueId id) {
         emit_with_operands(spv::Op::SpecConstantComposite, id, {});
         break;
     default:
-        emit_with_operands(spv::Op::SpecConstantOp, id,
-                           {inst.op == Op::Generic ? inst.detail : spv::word(info(inst.op).counterpart.opcode)});
+        emit_expression(id);
         break;
+    }
+}
+
+void Declarations::emit_expression(ValueId id) {
+    const Inst& inst = module_[id];
+    const spv::Op opcode = inst.op == Op::Generic ? inst.generic_opcode() : info(inst.op).counterpart.opcode;
+    if (spv::declares_constant(opcode)) {
+        features_.requirements.use(opcode);
+        emit_with_operands(opcode, id, {});
+    } else {
+        emit_with_operands(spv::Op::SpecConstantOp, id, {spv::word(opcode)});
     }
 }
 

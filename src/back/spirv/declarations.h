@@ -72,6 +72,7 @@ private:
     // declarations.cpp
     SpirvId declare(ir::ValueId root);
     void emit_value(ir::ValueId id);
+    void emit_expression(ir::ValueId id);
     void emit_scalar(ir::ValueId id, const ir::Inst& constant);
     void emit_with_operands(spv::Op opcode, ir::ValueId id, const Words& leading);
     void emit_name(SpirvId target, std::string_view name);

@@ -106,7 +106,7 @@ void FunctionWriter::emit_operation(ValueId value) {
         words.push_back(declarations_.instruction_set(module_.text_of(operands[0])));
         operands = operands.subspan(1);
     } else if (opcode == spv::Op::ExtInst && inst.op != Op::Generic) {
-        words.push_back(declarations_.instruction_set("GLSL.std.450"));
+        words.push_back(declarations_.instruction_set(spv::glsl_instruction_set));
         words.push_back(spv::word(counterpart.std450));
     } else if (inst.op == Op::Access || inst.op == Op::Extract || inst.op == Op::Insert) {
         output_.check_limit(operands.size() - (inst.op == Op::Insert ? 2 : 1), limits::indices, "indices");

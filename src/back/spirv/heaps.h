@@ -17,7 +17,9 @@ public:
     Heaps(ir::Module& module, Declarations& declarations, Output& output, Features& features)
         : module_(module), declarations_(declarations), output_(output), features_(features) {}
 
-    bool is_view(ir::ValueId value) const { return module_[value].op == ir::Op::Variable && heap_of(value); }
+    bool is_view(ir::ValueId value) const {
+        return module_[value].op == ir::Op::Variable && !module_.type_of(value).is_untyped_pointer() && heap_of(value);
+    }
 
     /// Whether the first operand of an instruction is a view, or a pointer to an image in one.
     bool is_reached_by(ir::ValueId instruction) const;

@@ -233,7 +233,11 @@ ValueId legal_spec_expression(Module& module, ValueId expression, spv::Target ta
         }
         return !is_before_1_4(target) || result.is_scalar_or_vector() ? expression : ValueId();
     case Op::Generic:
-        return inst.generic_opcode() == spv::Op::CooperativeMatrixLengthKHR ? expression : ValueId();
+        return inst.generic_opcode() == spv::Op::CooperativeMatrixLengthKHR ||
+                       inst.generic_opcode() == spv::Op::CooperativeMatrixLengthNV ||
+                       spv::declares_constant(inst.generic_opcode())
+                   ? expression
+                   : ValueId();
     default:
         break;
     }

@@ -25,11 +25,10 @@ void Output::emit(Section& section, spv::Op opcode, std::span<const uint32_t> op
 }
 
 std::vector<uint32_t> Output::assemble(uint32_t spirv_minor) {
-    constexpr uint32_t magic_number = 0x07230203;
     constexpr uint32_t unregistered_generator = 0;
     check_limit(id_bound_, limits::id_bound, "ids");
 
-    std::vector<uint32_t> words = {magic_number, 1 << 16 | spirv_minor << 8, unregistered_generator, id_bound_, 0};
+    std::vector<uint32_t> words = {spv::magic_number, 1 << 16 | spirv_minor << 8, unregistered_generator, id_bound_, 0};
     for (const Section* section :
          {&requirements, &imports, &entry_points, &modes, &sources, &names, &annotations, &declarations, &functions}) {
         words.insert(words.end(), section->begin(), section->end());

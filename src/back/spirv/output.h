@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/grammar.h"
+#include "grammar/format.h"
 #include "ir/scalar.h"
 #include "support/diagnostics.h"
 #include "support/small_vector.h"
@@ -19,19 +19,7 @@ using SpirvId = uint32_t;
 using Words = SmallVector<uint32_t, 16>;
 using Section = std::vector<uint32_t>;
 
-/// SPIR-V's universal limits, from section 2.17 of its specification.
-namespace limits {
-inline constexpr size_t instruction_words = 65535;
-inline constexpr size_t id_bound = 4194303;
-inline constexpr size_t nesting = 1023;
-inline constexpr size_t global_variables = 65535;
-inline constexpr size_t local_variables = 524287;
-inline constexpr size_t indices = 255;
-inline constexpr size_t parameters = 255;
-inline constexpr size_t cases = 16383;
-inline constexpr size_t members = 16383;
-inline constexpr size_t struct_nesting = 255;
-}  // namespace limits
+namespace limits = spv::limits;
 
 /// Appends a literal string: its bytes, and zeros up to the end of a word.
 void append_string(Words& words, std::string_view text);

@@ -23,6 +23,7 @@ public:
 
     std::vector<uint32_t> write(const ContinueBlocks& continue_blocks) {
         debug_info_.emit_sources();
+        declare_size_operands();
         write_globals();
 
         FunctionWriter functions(module_, target_, continue_blocks, output_, features_, declarations_, debug_info_);
@@ -48,6 +49,23 @@ public:
     }
 
 private:
+    bool takes_local_size_id() const { return target_.spirv_minor >= 6 || target_.takes_local_size_id; }
+
+    bool is_specialized(const ExecutionMode& mode) const {
+        return mode.kind == spv::ExecutionMode::LocalSizeId && std::ranges::any_of(mode.operands, [&](ValueId size) { return !module_.is_constant(module_.resolve(size)); });
+    }
+
+    /// The workgroup's size must be declared before any cooperative matrix that a whole workgroup holds.
+    void declare_size_operands() {
+        for (const EntryPoint& entry : module_.entry_points) {
+            for (const ExecutionMode& mode : entry.modes) {
+                if (takes_local_size_id() && is_specialized(mode)) {
+                    std::ranges::for_each(mode.operands, [&](ValueId size) { declarations_.value(module_.resolve(size)); });
+                }
+            }
+        }
+    }
+
     void write_globals() {
         size_t variable_count = 0;
         for (const ValueId global : module_.globals) {
@@ -126,8 +144,8 @@ private:
             sizes.push_back(size);
         }
 
-        if (!std::ranges::all_of(sizes, [&](ValueId size) { return module_.is_constant(size); })) {
-            if (target_.spirv_minor >= 6) {
+        if (is_specialized(mode)) {
+            if (takes_local_size_id()) {
                 return mode;
             }
             declare_workgroup_size(sizes);
@@ -135,14 +153,19 @@ private:
         return {spv::ExecutionMode::LocalSize, module_.literals(defaults)};
     }
 
+    /// The built-in applies to every entry point.
     void declare_workgroup_size(ValueList sizes) {
-        const auto has_size = [](const EntryPoint& entry) {
-            return std::ranges::find(entry.modes, spv::ExecutionMode::LocalSizeId, &ExecutionMode::kind) !=
-                   entry.modes.end();
+        const auto has_other_size = [&](const EntryPoint& entry) {
+            const auto mode = std::ranges::find(entry.modes, spv::ExecutionMode::LocalSizeId, &ExecutionMode::kind);
+            return mode != entry.modes.end() &&
+                   !std::ranges::equal(mode->operands, sizes, {}, [&](ValueId size) { return module_.resolve(size); });
         };
-        if (std::ranges::count_if(module_.entry_points, has_size) > 1) {
+        if (std::ranges::any_of(module_.entry_points, has_other_size)) {
             output_.diagnostics.error(output_.loc,
                                       "a specialized workgroup size in one of several entry points needs SPIR-V 1.6");
+            return;
+        }
+        if (std::exchange(has_workgroup_size_, true)) {
             return;
         }
 
@@ -165,6 +188,7 @@ private:
     std::vector<std::vector<ValueId>> named_;  ///< The globals and functions that each function names.
     SideTable<ValueId, uint32_t> positions_;   ///< Of each function.
     SideTable<ValueId, const EntryPoint*> reached_from_;
+    bool has_workgroup_size_ = false;
 };
 
 }  // namespace

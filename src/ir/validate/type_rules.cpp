@@ -194,6 +194,11 @@ private:
     }
 
     Complaint check_variable() const {
+        if (result_.is_untyped_pointer()) {
+            return require(
+                !inst_.parent && result_.operands.size() == 1 && module_[result_.operands[0]].op == Op::Literal,
+                "without a type must be global, and have a storage class");
+        }
         if (result_.kind != TypeKind::Pointer) {
             return "must have a pointer type";
         }

@@ -1,0 +1,24 @@
+// The flags that sheen adds to every tool's grammar: those for the rules of floats, and for watching it work.
+#pragma once
+
+#include "cli/flags.h"
+#include "cli/invocation.h"
+
+namespace sheen::cli {
+
+/// The parts of a command line's state that these flags change.
+struct OwnFlagState {
+    Arguments& arguments;
+    driver::Options& options;
+    Invocation& invocation;
+};
+
+/// Gives whether `word` is one of them.
+bool apply_own_flag(std::string_view word, OwnFlagState state);
+
+/// Which of them an unknown flag may have meant.
+SpellingGuess guess_own_flag(std::string_view word);
+
+void append_help_for_own_flags(std::string& text);
+
+}  // namespace sheen::cli

@@ -1,0 +1,197 @@
+#include "front/spirv/code.h"
+
+#include <algorithm>
+
+#include "ir/edit.h"
+#include "ir/validate/type_rules.h"
+
+namespace sheen::spirv::reading {
+
+using namespace ir;
+
+namespace {
+
+bool says_volatile(std::span<const Decoration> decorations) {
+    return find_decoration(decorations, spv::Decoration::Volatile) != nullptr ||
+           find_decoration(decorations, spv::Decoration::Coherent) != nullptr;
+}
+
+/// Whether it is neither a declaration nor a part of the control flow that is out of its place.
+bool may_stand_in_block(const Instruction& instruction) {
+    using enum spv::Op;
+    const spv::Op opcode = instruction.opcode;
+    const bool is_structural = (opcode >= Phi && opcode <= Label) || (opcode >= Function && opcode <= FunctionEnd) ||
+                               (opcode >= Decorate && opcode <= GroupMemberDecorate) ||
+                               (opcode < TypeVoid && opcode != ExtInst) || opcode == UntypedVariableKHR;
+    return !is_structural && !spv::declares_constant(opcode) && (instruction.type || !instruction.result);
+}
+
+/// `Modf` and `Frexp`, in the forms that store their second result through a pointer.
+bool has_out_parameter(Module& module, const Operation& operation) {
+    return operation.op == Op::Extended && operation.operands.size() == 4 &&
+           operation.operands[0] == module.string(spv::glsl_instruction_set) &&
+           (module.word_of(operation.operands[1]) == spv::word(spv::GlslStd450::Modf) ||
+            module.word_of(operation.operands[1]) == spv::word(spv::GlslStd450::Frexp)) &&
+           module.type_of(operation.operands[3]).kind == TypeKind::Pointer;
+}
+
+}  // namespace
+
+void CodeReader::read(const Instruction& instruction) {
+    Operands operands = open(instruction);
+    const TypeId type = instruction.type ? definitions.type(instruction.type) : TypeId();
+    ValueId made;
+    switch (instruction.opcode) {
+    case spv::Op::Undef:
+        return definitions.define(instruction.result, module_.undef(type));
+    case spv::Op::CopyObject:
+        return alias(instruction.result, value(operands.id()));
+    case spv::Op::Variable:
+        made = read_variable(operands, type);
+        break;
+    default:
+        if (!may_stand_in_block(instruction)) {
+            return definitions.fail("Op{} cannot stand here", instruction.name());
+        }
+        made = emit(read_operation(definitions, instruction.opcode, operands), type);
+        break;
+    }
+
+    if (instruction.result && made) {
+        definitions.define(instruction.result, made);
+        definitions.annotate(instruction.result, made);
+    }
+}
+
+void CodeReader::alias(ResultId id, ValueId same) {
+    definitions.define(id, same);
+    const std::span<const Annotation> annotations = definitions.annotations_of(id);
+    if (module_[same].parent &&
+        std::ranges::find(annotations, spv::Decoration::NonUniform, &Annotation::kind) != annotations.end()) {
+        module_[same].flags |= Flag::NonUniform;
+    }
+}
+
+ValueId CodeReader::read_variable(Operands& operands, TypeId type) {
+    operands.word();  // The type has the storage class too.
+    const ValueId variable = builder.emit(Op::Variable, type, {});
+    if (!operands.empty()) {
+        builder.store(variable, value(operands.id()));
+    }
+    return variable;
+}
+
+ValueId CodeReader::emit(Operation operation, TypeId type) {
+    if (definitions.has_failed()) {
+        return {};
+    }
+    for (ValueId& operand : operation.operands) {
+        operand = scopes.visible(operand);
+    }
+
+    if (operation.op == Op::Access) {
+        type = access_type(type, operation.operands[0]);
+    } else if (has_out_parameter(module_, operation)) {
+        return emit_with_out_parameter(operation, type);
+    } else if (operation.detail == spv::word(spv::Op::CopyMemory) && operation.operands.size() == 2 &&
+               module_.type_of(operation.operands[1]).kind == TypeKind::Pointer) {
+        const ValueId source = operation.operands[1];
+        const ValueId contents = emit({Op::Load, {source}}, module_.type_of(source).element);
+        return emit({Op::Store, {operation.operands[0], contents}}, {});
+    }
+
+    const ValueId inst = builder.emit(operation.op, type, operation.operands, operation.detail);
+    if (const Complaint complaint = check_types(module_, inst); !complaint.empty()) {
+        // An extension may widen what an instruction takes, as untyped pointers and long vectors do.
+        if (!involves_generic_type(inst) || operation.op == Op::Call) {
+            definitions.fail("'{}' {}", info(operation.op).name, complaint);
+            return {};
+        }
+        erase(module_, inst);
+        const Operation carried = as_long_tail(module_, operation);
+        return builder.emit(carried.op, type, carried.operands, carried.detail);
+    }
+
+    const bool is_transfer = operation.op == Op::Load || operation.op == Op::Store;
+    if (definitions.has_volatile_memory() && is_transfer && is_volatile(operation.operands[0])) {
+        module_[inst].flags |= Flag::Volatile;
+    }
+    return inst;
+}
+
+ValueId CodeReader::emit_with_out_parameter(const Operation& operation, TypeId type) {
+    const ValueId pointer = operation.operands[3];
+    const TypeId second = module_.type_of(pointer).element;
+    TypeId& pair = pairs_[{type, second}];
+    if (!pair) {
+        pair = module_.types.add_struct({.members = {{.type = type}, {.type = second}}});
+    }
+
+    const bool is_modf = module_.word_of(operation.operands[1]) == spv::word(spv::GlslStd450::Modf);
+    const ValueId both = builder.emit(is_modf ? Op::Modf : Op::Frexp, pair, {operation.operands[2]});
+    emit({Op::Store, {pointer, builder.extract(both, 1)}}, {});
+    return builder.extract(both, 0);
+}
+
+/// Before SPIR-V 1.3, the type of a pointer into a buffer does not tell it from one into a uniform block.
+TypeId CodeReader::access_type(TypeId stated, ValueId base) {
+    const Type& pointer = module_[stated];
+    const bool leads_into_buffer = pointer.storage == spv::StorageClass::Uniform &&
+                                   module_.type_of(base).storage == spv::StorageClass::StorageBuffer;
+    return leads_into_buffer ? module_.types.pointer(spv::StorageClass::StorageBuffer, pointer.element, pointer.stride)
+                             : stated;
+}
+
+bool CodeReader::involves_generic_type(ValueId inst) const {
+    const auto is_generic = [&](ValueId value) {
+        const Type& type = module_.type_of(value);
+        return type.kind == TypeKind::Generic || module_[type.element].kind == TypeKind::Generic;
+    };
+    return is_generic(inst) || std::ranges::any_of(module_.operands(inst), is_generic);
+}
+
+// SPIR-V marks volatile and coherent memory where it is declared, and the IR where it is accessed.
+
+bool CodeReader::is_volatile(ValueId pointer) {
+    using enum spv::StorageClass;
+    const spv::StorageClass storage = module_.type_of(pointer).storage;
+    if (storage == Function || storage == Private || storage == UniformConstant) {
+        return false;
+    }
+    if (holds_volatile_member(module_.type_of(pointer).element)) {
+        return true;
+    }
+
+    for (; module_[pointer].op == Op::Access; pointer = module_.operand(pointer, 0)) {
+        TypeId type = module_.type_of(module_.operand(pointer, 0)).element;
+        for (const ValueId index : module_.operands(pointer).subspan(1)) {
+            const bool is_member = module_[type].kind == TypeKind::Struct;
+            const auto position = static_cast<uint32_t>(is_member ? module_[index].bits : 0);
+            if (is_member && says_volatile(module_.types.definition(type).members[position].decorations)) {
+                return true;
+            }
+            type = module_.types.part(type, position);
+        }
+    }
+
+    // A logical pointer that was passed in or chosen at run time may lead into any variable.
+    const bool is_of_unknown_origin = module_[pointer].op != Op::Variable && storage != PhysicalStorageBuffer;
+    return is_of_unknown_origin || says_volatile(module_.decorations_of(pointer));
+}
+
+bool CodeReader::holds_volatile_member(TypeId type) {
+    type = module_.types.without_arrays(type);
+    if (module_[type].kind != TypeKind::Struct) {
+        return false;
+    }
+    if (!holds_volatile_member_.get(type)) {
+        holds_volatile_member_[type] = false;  // In case a malformed struct holds itself.
+        const bool holds = std::ranges::any_of(module_.types.definition(type).members, [&](const Member& member) {
+            return says_volatile(member.decorations) || holds_volatile_member(member.type);
+        });
+        holds_volatile_member_[type] = holds;
+    }
+    return holds_volatile_member_.get(type) == true;
+}
+
+}  // namespace sheen::spirv::reading
