@@ -146,6 +146,9 @@ ValueId fold_select(Module& module, TypeId type, ValueId condition, ValueId if_t
     if (module[condition].op == Op::Constant) {
         return module[condition].bits != 0 ? if_true : if_false;
     }
+    if (module[condition].op == Op::Null) {
+        return if_false;
+    }
     ValueList parts;
     for (uint32_t index = 0; index < module[type].count; ++index) {
         const bool holds = module[module.operand(condition, index)].bits != 0;

@@ -66,6 +66,9 @@ Traits generic_traits(spv::Op opcode) {
     case CooperativeMatrixMulAddKHR:
         return Trait::Convergent;
 
+    case CooperativeVectorLoadNV:
+    case CooperativeVectorMatrixMulNV:
+    case CooperativeVectorMatrixMulAddNV:
     case ImageSparseRead:
     case RayQueryGetIntersectionTypeKHR:
     case RayQueryGetIntersectionTriangleVertexPositionsKHR:

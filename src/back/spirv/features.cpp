@@ -244,7 +244,10 @@ void Features::note_operands(Values operands, OperandKinds kinds) {
     for (const ValueId operand : operands) {
         const Inst& inst = module_[operand];
         const spv::Kind kind = kinds.next();
-        if (inst.op == Op::Literal && !spv::info(kind).enumerants().empty()) {
+        // A reduction or a scan asks for no more than its instruction does.
+        const bool is_free =
+            kind == spv::Kind::GroupOperation && inst.detail < spv::word(spv::GroupOperation::ClusteredReduce);
+        if (inst.op == Op::Literal && !is_free && !spv::info(kind).enumerants().empty()) {
             requirements.use(kind, module_.word_of(operand));
         } else if (inst.op == Op::Constant && kind == spv::Kind::IdScope) {
             const auto scope = static_cast<spv::Scope>(inst.bits);

@@ -54,10 +54,12 @@ void Heaps::write(ValueId instruction, const Words& operands, Section& code) {
     const bool is_buffer = base.storage != spv::StorageClass::UniformConstant;
     const TypeId descriptor =
         is_buffer ? module_.types.generic(spv::Op::TypeBufferEXT, {module_.literal(spv::word(base.storage))}) : element;
+    const std::optional<uint32_t> stride =
+        module_.decoration_word(module_.decorations_of(module_.operand(instruction, 0)), spv::Decoration::ArrayStride);
+    const SpirvId array = array_of(module_.types.array(descriptor, {}, stride.value_or(0)));
     const SpirvId slot = is_buffer ? output_.new_id() : declarations_.define(instruction);
-    output_.emit(
-        code, spv::Op::UntypedAccessChainKHR,
-        {untyped_pointer(spv::StorageClass::UniformConstant), slot, array_of(descriptor), operands[0], operands[1]});
+    output_.emit(code, spv::Op::UntypedAccessChainKHR,
+                 {untyped_pointer(spv::StorageClass::UniformConstant), slot, array, operands[0], operands[1]});
     if (!is_buffer) {
         return;
     }
@@ -75,19 +77,26 @@ SpirvId Heaps::untyped_pointer(spv::StorageClass storage) {
         module_.types.generic(spv::Op::TypeUntypedPointerKHR, {module_.literal(spv::word(storage))}));
 }
 
-/// Only the driver knows how large a descriptor is.
-SpirvId Heaps::array_of(TypeId descriptor) {
-    if (arrays_.get(descriptor) == 0) {
-        const SpirvId element = declarations_.type(descriptor);
-        const SpirvId size_type = declarations_.type(module_.types.scalar(Scalar::U32));
-        const SpirvId size = output_.new_id();
-        const SpirvId array = arrays_[descriptor] = output_.new_id();
-        output_.emit(output_.declarations, spv::Op::ConstantSizeOfEXT, {size_type, size, element});
-        output_.emit(output_.declarations, spv::Op::TypeRuntimeArray, {array, element});
-        output_.emit(output_.annotations, spv::Op::DecorateId,
-                     {array, spv::word(spv::Decoration::ArrayStrideIdEXT), size});
+/// Without a stride, descriptors lie side by side, and only the driver knows how large they are.
+SpirvId Heaps::array_of(TypeId descriptors) {
+    if (arrays_.get(descriptors) != 0) {
+        return arrays_.get(descriptors);
     }
-    return arrays_.get(descriptor);
+    const Type& shape = module_[descriptors];
+    const SpirvId element = declarations_.type(shape.element);
+    SpirvId stride = 0;
+    if (shape.stride != 0) {
+        stride = declarations_.value(module_.u32(shape.stride));
+    } else {
+        const SpirvId size_type = declarations_.type(module_.types.scalar(Scalar::U32));
+        stride = output_.new_id();
+        output_.emit(output_.declarations, spv::Op::ConstantSizeOfEXT, {size_type, stride, element});
+    }
+    const SpirvId array = arrays_[descriptors] = output_.new_id();
+    output_.emit(output_.declarations, spv::Op::TypeRuntimeArray, {array, element});
+    output_.emit(output_.annotations, spv::Op::DecorateId,
+                 {array, spv::word(spv::Decoration::ArrayStrideIdEXT), stride});
+    return array;
 }
 
 }  // namespace sheen::spirv

@@ -33,7 +33,7 @@ public:
 private:
     std::optional<spv::BuiltIn> heap_of(ir::ValueId variable) const;
     SpirvId untyped_pointer(spv::StorageClass storage);
-    SpirvId array_of(ir::TypeId descriptor);
+    SpirvId array_of(ir::TypeId descriptors);
 
     ir::Module& module_;
     Declarations& declarations_;

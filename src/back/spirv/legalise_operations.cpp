@@ -49,6 +49,7 @@ public:
         case Op::Access:
             if (inst.operand_count > 1 && is_descriptor_array(module_, module_.type_of(module_.operand(value, 0)))) {
                 inherit_nonuniform(value, module_.operands(value));
+                inherit_special_uses(value);
             } else {
                 inherit_nonuniform(value, module_.operands(value).first(1));
             }
@@ -79,6 +80,17 @@ private:
         }
     }
 
+    /// SPV_QCOM_image_processing wants its marks on the very pointer that is loaded from.
+    void inherit_special_uses(ValueId access) {
+        using enum spv::Decoration;
+        for (const spv::Decoration kind : {WeightTextureQCOM, BlockMatchTextureQCOM, BlockMatchSamplerQCOM}) {
+            if (find_decoration(module_.decorations_of(module_.operand(access, 0)), kind) != nullptr &&
+                find_decoration(module_.decorations_of(access), kind) == nullptr) {
+                module_.decorate(access, {kind});
+            }
+        }
+    }
+
     void legalise_image_of(ValueId value) {
         const ValueId pair = module_.operand(value, 0);
         inherit_nonuniform(value, {pair});
@@ -99,6 +111,9 @@ private:
             return;
         }
 
+        if (module_.type_of(operands[0]).kind != TypeKind::Scalar) {
+            return;
+        }
         const bool is_composite = shape.kind == TypeKind::Matrix || shape.is_aggregate();
         const bool is_physical =
             shape.kind == TypeKind::Pointer && shape.storage == spv::StorageClass::PhysicalStorageBuffer;

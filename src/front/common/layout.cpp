@@ -12,7 +12,7 @@ constexpr uint32_t address_size = 8;
 
 Extent vector_extent(Scalar scalar, uint32_t count, Packing packing) {
     const uint32_t component = scalar == Scalar::Bool ? 4 : ir::bit_width(scalar) / 8;
-    const uint32_t aligned_count = packing == Packing::Scalar ? 1 : (count == 3 ? 4 : count);
+    const uint32_t aligned_count = packing == Packing::Scalar ? 1 : (count >= 3 ? 4 : count);
     return {uint64_t{component} * count, component * aligned_count};
 }
 
@@ -33,6 +33,9 @@ Extent matrix_vector_extent(const Type* matrix, LayoutRules rules) {
 }  // namespace
 
 Extent Layouts::extent_of(const Type* type, LayoutRules rules) {
+    if (type->is_long_vector()) {
+        return vector_extent(type->scalar, type->count, rules.packing);
+    }
     switch (type->kind) {
     case TypeKind::Image:
     case TypeKind::SampledImage:

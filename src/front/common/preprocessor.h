@@ -58,6 +58,9 @@ public:
 
     /// Whether `#if` takes an unknown name for 0. In OpenGL ES it is an error.
     virtual bool allows_undefined_in_condition() const = 0;
+
+    /// Whether, after `#extension` with these tokens, macros may have names that begin with `GL_`.
+    virtual bool frees_reserved_macros(std::span<const Token> /*extension*/) const { return false; }
 };
 
 struct PreprocessorInput {

@@ -107,6 +107,7 @@ enum class ExprKind : uint8_t {
 
     AddressOf,    ///< place; its type is that of the place.
     Operation,    ///< One IR instruction, with its operands evaluated from left to right.
+    Decorated,    ///< operation; `detail` is a decoration for its result, without operands.
     Call,         ///< arguments
     Assign,       ///< place, value; gives the value.
     Conditional,  ///< condition, then just one of two operands.

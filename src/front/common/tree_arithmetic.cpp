@@ -87,7 +87,7 @@ Expr* TreeBuilder::componentwise(ByScalar instructions, Exprs operands) {
     const auto is_wide = [](const Expr* operand) { return !operand->type->is(TypeKind::Scalar); };
     const auto wide = std::ranges::find_if(operands, is_wide);
     const Scalar scalar = operands[0]->type->scalar;
-    if (wide == operands.end() || (*wide)->type->is(TypeKind::Generic)) {
+    if (wide == operands.end() || (*wide)->type->is_cooperative_matrix()) {
         return operation(instructions[scalar], operands[0]->type, operands);
     }
     const Type* shape = (*wide)->type;
@@ -96,9 +96,9 @@ Expr* TreeBuilder::componentwise(ByScalar instructions, Exprs operands) {
     }
 
     ExprList matched;
-    if (shape->is(TypeKind::Vector)) {
+    if (!shape->is(TypeKind::Matrix)) {
         for (Expr* operand : operands) {
-            matched.push_back(is_wide(operand) ? operand : splat(operand, shape->count));
+            matched.push_back(is_wide(operand) ? operand : spread(operand, shape));
         }
         return operation(instructions[scalar], matched[0]->type, matched);
     }
@@ -126,7 +126,7 @@ Expr* TreeBuilder::multiply(Expr* left, Expr* right) {
     const bool scales = left_type->is(TypeKind::Scalar) != right_type->is(TypeKind::Scalar);
     const Type* scaled = left_type->is(TypeKind::Scalar) ? right_type : left_type;
     if (scales && (ir::is_float(scalar) || scaled->is_cooperative_matrix())) {
-        const Op op = scaled->is(TypeKind::Vector) ? Op::Scale : Op::MatrixTimesScalar;
+        const Op op = scaled->is_scalar_or_any_vector() ? Op::Scale : Op::MatrixTimesScalar;
         if (scaled == left_type) {
             return operation(op, scaled, {left, right});
         }
@@ -172,10 +172,10 @@ Expr* TreeBuilder::equality(Expr* left, Expr* right, bool is_equal) {
         return equality(operation(spv::Op::ConvertPtrToU, address, {left}),
                         operation(spv::Op::ConvertPtrToU, address, {right}), is_equal);
     }
-    if (type->is_scalar_or_vector() || type->is_error()) {
+    if (type->is_scalar_or_any_vector() || type->is_error()) {
         Expr* components = compare(is_equal ? equal_to : not_equal_to, left, right);
-        return type->is(TypeKind::Vector) ? operation(is_equal ? Op::All : Op::Any, types.boolean(), {components})
-                                          : components;
+        return type->is(TypeKind::Scalar) ? components
+                                          : operation(is_equal ? Op::All : Op::Any, types.boolean(), {components});
     }
 
     Steps steps(*this);

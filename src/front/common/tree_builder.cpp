@@ -109,6 +109,9 @@ Expr* TreeBuilder::constant(const Type* type, ir::ValueId value) {
 }
 
 Expr* TreeBuilder::number(const Type* type, double number) {
+    if (type->is_long_vector()) {
+        return spread(this->number(type->element, number), type);
+    }
     return constant(type, module.number(lowered_types.of(type), number));
 }
 
@@ -331,6 +334,21 @@ Expr* TreeBuilder::splat(Expr* scalar, uint32_t count) {
     Steps steps(*this);
     const ExprList components(count, steps.value(scalar));
     return steps.finish(construct(types.vector(scalar->type->scalar, count), components));
+}
+
+Expr* TreeBuilder::spread(Expr* scalar, const Type* shape) {
+    // Replication is a device feature of its own, so it is kept for the lengths that cannot be spelt out.
+    constexpr uint32_t max_spelt_components = 1024;
+    if (!shape->is_long_vector() || scalar->is_error()) {
+        return splat(scalar, shape->count);
+    }
+    const Type* type = types.with_scalar(shape, scalar->type->scalar);
+    if (!module.is_constant(type->length) || type->count > max_spelt_components) {
+        return operation(spv::Op::CompositeConstructReplicateEXT, type, {scalar});
+    }
+    Steps steps(*this);
+    const ExprList components(type->count, steps.value(scalar));
+    return steps.finish(construct(type, components));
 }
 
 Expr* TreeBuilder::assign(Expr* place, Expr* value) {

@@ -119,6 +119,14 @@ public:
     Expr* construct(const Type* type, Exprs parts);
     Expr* splat(Expr* scalar, uint32_t count);
 
+    /// Repeats a scalar as often as `shape`, a scalar or any vector, has components.
+    Expr* spread(Expr* scalar, const Type* shape);
+
+    /// `operation` must be in the long tail, where no pass will merge it with one that lacks the decoration.
+    Expr* decorated(Expr* operation, spv::Decoration kind) {
+        return make(ExprKind::Decorated, operation->type, {operation}, spv::word(kind));
+    }
+
     /// Converts each component of a numeric value.
     Expr* convert(Expr* value, Scalar scalar);
 

@@ -26,7 +26,22 @@ const Type* Types::matrix(Scalar scalar, uint32_t columns, uint32_t rows) {
                    .element = column});
 }
 
+const Type* Types::long_vector(Scalar scalar, ir::ValueId length, uint32_t count, bool is_cooperative) {
+    const Type* component = vector(scalar, 1);
+    return intern({.kind = TypeKind::Generic,
+                   .scalar = scalar,
+                   .holds = component->holds,
+                   .is_cooperative_vector = is_cooperative,
+                   .count = count,
+                   .element = component,
+                   .length = length,
+                   .opcode = spv::Op::TypeVectorIdEXT});
+}
+
 const Type* Types::with_scalar(const Type* shape, Scalar scalar) {
+    if (shape->is_long_vector()) {
+        return long_vector(scalar, shape->length, shape->count, shape->is_cooperative_vector);
+    }
     return shape->is(TypeKind::Matrix) ? matrix(scalar, shape->count, shape->rows()) : vector(scalar, shape->count);
 }
 
@@ -129,7 +144,8 @@ const Type* Types::intern(Type type) {
         const Type& known = types_[slot];
         return known.kind == type.kind && known.scalar == type.scalar && known.count == type.count &&
                known.element == type.element && known.length == type.length && known.image == type.image &&
-               known.opcode == type.opcode && std::ranges::equal(known.operands, type.operands);
+               known.opcode == type.opcode && known.is_cooperative_vector == type.is_cooperative_vector &&
+               std::ranges::equal(known.operands, type.operands);
     };
     const auto create = [&] {
         type.operands = arena_.copy(type.operands);

@@ -110,14 +110,15 @@ struct Type {
     TypeKind kind = TypeKind::Error;
     Scalar scalar = Scalar::Bool;  ///< Of a numeric type or a cooperative matrix; the sampled type of an image.
     Flags<Holds, uint8_t> holds;
-    uint16_t depth = 0;  ///< How deeply arrays and structs nest in it.
+    bool is_cooperative_vector = false;  ///< Of a long vector: it is meant for multiplying by matrices in memory.
+    uint16_t depth = 0;                  ///< How deeply arrays and structs nest in it.
 
     /// A vector's components, a matrix's columns or an array's elements, by default if those are specialized; 1 for a
     /// scalar.
     uint32_t count = 0;
 
     const Type* element = nullptr;  ///< What indexing gives; the block that a reference points to.
-    ir::ValueId length;             ///< Of an array. None if it has no size.
+    ir::ValueId length;             ///< Of an array or a long vector. None if it has no size.
     Record* record = nullptr;
     ir::ImageShape image;  ///< `depth` marks a shadow sampler.
 
@@ -136,6 +137,10 @@ struct Type {
     bool is_unsized_array() const { return kind == TypeKind::Array && !length; }
     bool is_block() const { return kind == TypeKind::Struct && record->is_block; }
     bool is_cooperative_matrix() const { return opcode == spv::Op::TypeCooperativeMatrixKHR; }
+
+    /// A generic type with any number of components, which may be specialized. Arithmetic applies as to other vectors.
+    bool is_long_vector() const { return kind == TypeKind::Generic && opcode == spv::Op::TypeVectorIdEXT; }
+    bool is_scalar_or_any_vector() const { return is_scalar_or_vector() || is_long_vector(); }
 
     uint32_t rows() const { return element->count; }
     uint32_t component_count() const { return kind == TypeKind::Matrix ? count * rows() : count; }
@@ -163,7 +168,9 @@ public:
 
     const Type* matrix(Scalar scalar, uint32_t columns, uint32_t rows);
 
-    /// The numeric type of the same shape.
+    const Type* long_vector(Scalar scalar, ir::ValueId length, uint32_t count, bool is_cooperative);
+
+    /// The numeric type or long vector of the same shape.
     const Type* with_scalar(const Type* shape, Scalar scalar);
 
     const Type* array(const Type* element, ir::ValueId length, uint32_t count);

@@ -130,6 +130,8 @@ inline constexpr Availability nv_ray_tracing = with(NV_ray_tracing);
 
 inline constexpr Availability memory_scopes = with(KHR_memory_scope_semantics);
 inline constexpr Availability cooperative_matrices = with(KHR_cooperative_matrix);
+inline constexpr Availability cooperative_vectors = with(NV_cooperative_vector);
+inline constexpr Availability wide_indices = with(EXT_shader_64bit_indexing);
 
 // Arithmetic on each type beyond int, uint and float.
 inline constexpr Availability int8 = with(EXT_shader_explicit_arithmetic_types_int8);

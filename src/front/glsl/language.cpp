@@ -116,6 +116,13 @@ std::optional<int> Language::predefined_macro(std::string_view name) const {
     return defined_if(extension_index.find(name) != nullptr);
 }
 
+/// Headers that spell an extension in SPIR-V intrinsics define its macro too.
+bool Language::frees_reserved_macros(std::span<const Token> extension) const {
+    return !extension.empty() &&
+           spelling_of(extension.front(), context_.symbols) == row_of(Extension::EXT_spirv_intrinsics).name &&
+           spelling_of(extension.back(), context_.symbols) != "disable";
+}
+
 void Language::survey(std::span<const Directive> directives, ir::Module& module) {
     std::optional<Stage> stage;
     for (const Directive& directive : directives) {
@@ -126,6 +133,10 @@ void Language::survey(std::span<const Directive> directives, ir::Module& module)
             module.memory_model = spv::MemoryModel::Vulkan;
         } else if (directive.kind == Directive::Kind::Pragma && first == "use_variable_pointers") {
             module.stated_capabilities.push_back(spv::Capability::VariablePointers);
+        } else if (directive.kind == Directive::Kind::Pragma && first == "shader_64bit_indexing") {
+            has_wide_addresses_ = true;
+        } else if (directive.kind == Directive::Kind::Pragma && first == "promote_uint32_indices") {
+            promotes_indices_ = true;
         } else if (directive.kind == Directive::Kind::Extension && word_at(directive, 2) != "disable") {
             if (const ExtensionRow* row = extension_index.find(first)) {
                 set(row->extension, true);

@@ -19,6 +19,7 @@ public:
     std::optional<int> predefined_macro(std::string_view name) const override;
     bool line_directive_numbers_itself() const override { return !is_es() && version() < 330; }
     bool allows_undefined_in_condition() const override { return !is_es(); }
+    bool frees_reserved_macros(std::span<const front::Token> extension) const override;
 
     /// Reads what holds for the whole shader wherever its directive stands: the stage, the memory model, and which
     /// small types it can only store. After an error the shader cannot be checked at all.
@@ -40,6 +41,10 @@ public:
 
     /// Set by `#pragma STDGL invariant(all)`.
     bool all_outputs_are_invariant() const { return all_outputs_are_invariant_; }
+
+    /// Set by `#pragma shader_64bit_indexing` and `#pragma promote_uint32_indices`.
+    bool has_wide_addresses() const { return has_wide_addresses_; }
+    bool promotes_indices() const { return promotes_indices_; }
 
     bool has(Extension extension) const { return enabled_[static_cast<size_t>(extension)]; }
     bool has(const Availability& availability) const;
@@ -73,6 +78,8 @@ private:
     Stage stage_ = Stage::Vertex;
     Extensions enabled_;
     bool all_outputs_are_invariant_ = false;
+    bool has_wide_addresses_ = false;
+    bool promotes_indices_ = false;
 };
 
 }  // namespace sheen::glsl

@@ -123,6 +123,7 @@ constexpr LayoutName rows[] = {
     named("stencil_ref_less_back_amd", Layout::StencilBack, Mode::StencilRefLessBackAMD, late_tests),
 
     named("descriptor_heap", Layout::DescriptorHeap, 1, with(EXT_descriptor_heap)),
+    valued("descriptor_stride", Layout::DescriptorStride, with(EXT_descriptor_heap)),
     named("primitive_culling", Layout::PrimitiveCulling, 1, with(EXT_ray_flags_primitive_culling)),
     named("shaderrecordnv", Layout::ShaderRecord, 1, nv_ray_tracing.in(ray_stages)),
     valued("num_views", Layout::NumViews, with(OVR_multiview).in(Stage::Vertex)),

@@ -82,6 +82,7 @@ enum class Layout : uint8_t {
     Stream,
     TileAttachment,
     DescriptorHeap,
+    DescriptorStride,
     Bank,
     MemberOffset,
     ViewportRelative,

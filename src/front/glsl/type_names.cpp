@@ -263,6 +263,10 @@ std::string name_of(const Type* type) {
         return "atomic_uint";
     case TypeKind::Handle:
     case TypeKind::Generic:
+        if (type->is_long_vector()) {
+            return format_text("{}<{}, {}>", type->is_cooperative_vector ? "coopvecNV" : "vector",
+                               name_of(type->element), type->count);
+        }
         return std::string(type->spelling);
     }
     return {};

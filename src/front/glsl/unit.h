@@ -83,6 +83,13 @@ public:
         return is_there;
     }
 
+    /// For what the writer cannot tell from the instructions.
+    void require_capability(spv::Capability capability) {
+        if (std::ranges::find(module.stated_capabilities, capability) == module.stated_capabilities.end()) {
+            module.stated_capabilities.push_back(capability);
+        }
+    }
+
     std::string_view text(Symbol symbol) const { return context.symbols[symbol]; }
 
     /// What a name means here, the built-in variables included. Null if nothing.

@@ -66,6 +66,8 @@ constexpr Word rows[] = {
     word("true", Keyword::True),
     word("false", Keyword::False),
     word("coopmat", spv::Op::TypeCooperativeMatrixKHR, cooperative_matrices),
+    word("vector", spv::Op::TypeVector, with(EXT_long_vector)),
+    word("coopvecNV", spv::Op::TypeVectorIdEXT, cooperative_vectors),
     word("tensorLayoutNV", spv::Op::TypeTensorLayoutNV, with(NV_cooperative_matrix2)),
     word("tensorViewNV", spv::Op::TypeTensorViewNV, with(NV_cooperative_matrix2)),
     word("tensorARM", spv::Op::TypeTensorARM, with(ARM_tensors)),

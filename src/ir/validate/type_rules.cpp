@@ -25,7 +25,7 @@ bool is_physical_pointer(const Type& type) {
     return type.kind == TypeKind::Pointer && type.storage == spv::StorageClass::PhysicalStorageBuffer;
 }
 
-/// A cooperative matrix or vector.
+/// A cooperative matrix or a long vector.
 bool is_cooperative(const Module& module, const Type& type) {
     return type.kind == TypeKind::Generic && module[type.element].kind == TypeKind::Scalar;
 }
@@ -143,13 +143,13 @@ public:
         case Op::ISubBorrow:
         case Op::UMulExtended:
         case Op::SMulExtended:
-            return require(is_integers(type(0)) && id(0) == id(1) && second_of_pair() == id(0),
+            return require(is_integers(lanes_of(type(0))) && id(0) == id(1) && second_of_pair() == id(0),
                            "needs two integers of one type, and gives a struct of two more");
         case Op::Modf:
-            return require(is_floats(type(0)) && second_of_pair() == id(0),
+            return require(is_floats(lanes_of(type(0))) && second_of_pair() == id(0),
                            "gives a struct of two of its operand's type");
         case Op::Frexp:
-            return require(is_floats(type(0)) && is_integers(module_[second_of_pair()]) &&
+            return require(is_floats(lanes_of(type(0))) && is_integers(lanes_of(module_[second_of_pair()])) &&
                                module_[second_of_pair()].count == type(0).count,
                            "gives a struct of its operand's type and as many integers");
         default:
@@ -160,6 +160,11 @@ public:
 private:
     TypeId id(size_t operand) const { return module_[operands_[operand]].type; }
     const Type& type(size_t operand) const { return module_[id(operand)]; }
+
+    /// A long vector stands for its component.
+    const Type& lanes_of(const Type& shape) const {
+        return is_cooperative(module_, shape) ? module_[shape.element] : shape;
+    }
 
     bool points_to(size_t operand, TypeId pointee) const {
         return type(operand).kind == TypeKind::Pointer && type(operand).element == pointee;
@@ -308,11 +313,10 @@ private:
             return require(result_.is_aggregate() && match_logically(inst_.type, id(0)),
                            "needs two aggregates that differ in layout alone");
         case Op::Select:
-            return require(
-                type(0).is_scalar_or_vector() && type(0).scalar == Scalar::Bool && id(1) == inst_.type &&
-                    id(2) == inst_.type &&
-                    (type(0).count == 1 || (result_.kind == TypeKind::Vector && result_.count == type(0).count)),
-                "needs one condition, or one for each component, and two values of its result type");
+            return require(lanes_of(type(0)).is_scalar_or_vector() && lanes_of(type(0)).scalar == Scalar::Bool &&
+                               id(1) == inst_.type && id(2) == inst_.type &&
+                               (type(0).count == 1 || (result_.kind == type(0).kind && result_.count == type(0).count)),
+                           "needs one condition, or one for each component, and two values of its result type");
         default:
             return {};
         }

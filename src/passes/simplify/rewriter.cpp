@@ -180,8 +180,9 @@ ValueId Rewriter::rewrite(ValueId inst) {
     if (const ValueId better = lanes.note(inst) ? rewrite_vector(*this, inst) : rewrite_aggregate(*this, inst)) {
         return better;
     }
-    // A cooperative matrix takes some arithmetic, but not all that a rule may put in its place.
-    if (module[type].kind == TypeKind::Generic) {
+    // A cooperative matrix or a long vector takes some arithmetic, but not all that a rule may put in its place.
+    if (module[type].kind == TypeKind::Generic ||
+        (module[inst].operand_count > 0 && module.type_of(module.operand(inst, 0)).kind == TypeKind::Generic)) {
         return {};
     }
     if (const ValueId better = apply_rules(*this, rules_.rules_for(op), inst)) {

@@ -27,6 +27,11 @@ ValueId Lowering::value_of(const Expr& expr) {
     case ExprKind::Operation:
         return lower_operation_chain(expr);
 
+    case ExprKind::Decorated: {
+        const ValueId value = value_of(*expr.operands[0]);
+        module_.decorate(value, {static_cast<spv::Decoration>(expr.detail)});
+        return value;
+    }
     case ExprKind::Call:
         return lower_call(expr);
 
@@ -96,7 +101,7 @@ ValueId Lowering::lower_operation(const Expr& expr, ValueId first_operand) {
     if (expr.op == Op::TexelPointer) {
         type = module_.types.pointer(spv::StorageClass::Image, type);
     }
-    const bool is_volatile = add_texel_operands(expr, operands);
+    const bool is_volatile = add_texel_operands(expr, operands) || add_cooperative_operands(expr, operands);
 
     builder_.loc = expr.loc;
     const ValueId value = builder_.emit(expr.op, type, operands, expr.detail);

@@ -91,6 +91,8 @@ private:
 
     // The memory model: memory_access.cpp.
     ir::ValueId emit_access(ir::Op op, Place& place, ir::ValueId stored);
+    uint32_t qualify_access(MemoryQualifiers memory, spv::StorageClass storage, bool reads, ir::ValueList& parameters);
+    bool add_cooperative_operands(const Expr& expr, ir::ValueList& operands);
     bool add_texel_operands(const Expr& expr, ir::ValueList& operands);
     ir::ValueId scope_of(MemoryQualifiers memory);
     bool uses_vulkan_memory_model() const { return module_.memory_model == spv::MemoryModel::Vulkan; }

@@ -24,35 +24,15 @@ bool is_shared(spv::StorageClass storage) {
 ValueId Lowering::emit_access(Op op, Place& place, ValueId stored) {
     const ValueId pointer = pointer_to(place);
     const ir::Type& pointer_type = module_.type_of(pointer);
-    MemoryQualifiers memory =
+    const MemoryQualifiers memory =
         pointer_type.storage == spv::StorageClass::UniformConstant ? MemoryQualifiers() : place.memory;
-    const bool is_volatile = memory.has(makes_visible);
-    if (pointer_type.storage == spv::StorageClass::Workgroup) {
-        memory |= Memory::WorkgroupCoherent;
-    }
-
     uint32_t mask = 0;
     ir::ValueList parameters;
     if (place.address_bits != 0) {
         mask |= spv::word(spv::MemoryAccess::Aligned);
         parameters.push_back(module_.literal(1U << std::countr_zero(place.address_bits)));
     }
-    if (memory.has(Memory::NonTemporal)) {
-        mask |= spv::word(spv::MemoryAccess::Nontemporal);
-    }
-    if (memory.has(Memory::Volatile) && (uses_vulkan_memory_model() || place.address_bits != 0)) {
-        mask |= spv::word(spv::MemoryAccess::Volatile);
-    }
-    if (uses_vulkan_memory_model() && is_shared(pointer_type.storage)) {
-        if (memory.has(makes_visible | Memory::NonPrivate)) {
-            mask |= spv::word(spv::MemoryAccess::NonPrivatePointer);
-        }
-        if (memory.has(makes_visible)) {
-            mask |= spv::word(op == Op::Load ? spv::MemoryAccess::MakePointerVisible
-                                             : spv::MemoryAccess::MakePointerAvailable);
-            parameters.push_back(scope_of(memory));
-        }
-    }
+    mask |= qualify_access(memory, pointer_type.storage, op == Op::Load, parameters);
 
     ir::ValueList operands = {pointer};
     if (op == Op::Store) {
@@ -64,13 +44,72 @@ ValueId Lowering::emit_access(Op op, Place& place, ValueId stored) {
     }
 
     const ValueId access = builder_.emit(op, op == Op::Load ? pointer_type.element : ir::TypeId(), operands);
-    if (is_volatile) {
+    if (memory.has(makes_visible)) {
         module_[access].flags |= ir::Flag::Volatile;
     }
     if (place.is_precise && op == Op::Store) {
         module_[access].flags |= ir::Flag::Precise;
     }
     return access;
+}
+
+/// Gives the bits of the access's mask that follow from its qualifiers, and appends their parameters.
+uint32_t Lowering::qualify_access(MemoryQualifiers memory, spv::StorageClass storage, bool reads,
+                                  ir::ValueList& parameters) {
+    if (storage == spv::StorageClass::Workgroup) {
+        memory |= Memory::WorkgroupCoherent;
+    }
+    uint32_t mask = 0;
+    if (memory.has(Memory::NonTemporal)) {
+        mask |= spv::word(spv::MemoryAccess::Nontemporal);
+    }
+    if (memory.has(Memory::Volatile) &&
+        (uses_vulkan_memory_model() || storage == spv::StorageClass::PhysicalStorageBuffer)) {
+        mask |= spv::word(spv::MemoryAccess::Volatile);
+    }
+    if (uses_vulkan_memory_model() && is_shared(storage)) {
+        if (memory.has(makes_visible | Memory::NonPrivate)) {
+            mask |= spv::word(spv::MemoryAccess::NonPrivatePointer);
+        }
+        if (memory.has(makes_visible)) {
+            mask |= spv::word(reads ? spv::MemoryAccess::MakePointerVisible : spv::MemoryAccess::MakePointerAvailable);
+            parameters.push_back(scope_of(memory));
+        }
+    }
+    return mask;
+}
+
+/// Does nothing unless `expr` loads or stores a cooperative matrix or vector, in which case its first literal is the
+/// mask. Gives whether the access is volatile or coherent.
+bool Lowering::add_cooperative_operands(const Expr& expr, ir::ValueList& operands) {
+    using enum spv::Op;
+    const spv::Op opcode = expr.op == Op::Generic ? static_cast<spv::Op>(expr.detail) : Nop;
+    const bool reads = opcode == CooperativeMatrixLoadKHR || opcode == CooperativeMatrixLoadTensorNV ||
+                       opcode == CooperativeVectorLoadNV;
+    const bool writes = opcode == CooperativeMatrixStoreKHR || opcode == CooperativeMatrixStoreTensorNV ||
+                        opcode == CooperativeVectorStoreNV;
+    if (!reads && !writes) {
+        return false;
+    }
+    ValueId* mask = std::ranges::find(operands, Op::Literal, [&](ValueId operand) { return module_[operand].op; });
+    if (mask == operands.end() || !expr.operands[0]->is(ExprKind::AddressOf)) {
+        return false;
+    }
+
+    // Parameters stand in the order of their bits. A mask that the source has spelt out is left alone.
+    const uint32_t given = module_.word_of(*mask);
+    const size_t given_parameters = given == spv::word(spv::MemoryAccess::Aligned) ? 1 : 0;
+    const std::span<const ValueId> after(mask + 1, operands.end());
+    if ((given != 0 && given_parameters == 0) || after.size() < given_parameters) {
+        return false;
+    }
+    const MemoryQualifiers memory = memory_qualifiers(expr.operands[0]->operands[0]);
+    ir::ValueList tail(after.first(given_parameters));
+    *mask = module_.literal(given | qualify_access(memory, module_.type_of(operands[0]).storage, reads, tail));
+    tail.append(after.subspan(given_parameters));
+    operands.resize(operands.size() - after.size());
+    operands.append(tail);
+    return memory.has(makes_visible);
 }
 
 /// Does nothing unless `expr` reads or writes a storage image. Gives whether the access is volatile or coherent.

@@ -135,8 +135,9 @@ void Lowering::select_element(Place& place, const Expr& expr) {
     move_to_memory(place);
     const ir::Type& composite = module_[place.pointee];
     if (place.address_bits != 0) {
-        const uint32_t step =
-            composite.kind == ir::TypeKind::Array ? composite.stride : ir::bit_width(composite.scalar) / 8;
+        const uint32_t step = composite.kind == ir::TypeKind::Array
+                                  ? composite.stride
+                                  : ir::bit_width(module_[composite.element].scalar) / 8;
         place.address_bits |= is_fixed ? step * static_cast<uint32_t>(module_[index].bits) : step;
     }
     place.indices.push_back(index);
@@ -241,6 +242,14 @@ ValueId Lowering::change_layout(ValueId value, ir::TypeId type, const Type* sour
     }
     if (!source_type->holds.has(Holds::Bool)) {
         return builder_.emit(Op::CopyLogical, type, {value});
+    }
+    if (source_type->is_long_vector()) {
+        if (type == types_.of(source_type)) {
+            return builder_.emit(Op::INe, type, {value, module_.zero(from)});
+        }
+        // Zero is the one constant that suits every length.
+        const ValueId zeros = module_.zero(type);
+        return builder_.select(value, builder_.unary(Op::INeg, builder_.unary(Op::BitNot, zeros)), zeros);
     }
     if (source_type->is_scalar_or_vector()) {
         return module_[from].scalar == Scalar::Bool ? bools_to_words(value)

@@ -55,6 +55,12 @@ ir::TypeId TypeLowering::lower(const Type* type, LayoutRules rules) {
         return types.scalar(Scalar::U32);
     }
 
+    // A bool has no size, so memory with a layout holds a word in its place.
+    const Scalar scalar = is_laid_out && type->scalar == Scalar::Bool ? Scalar::U32 : type->scalar;
+    if (type->is_long_vector()) {
+        return lower_long_vector(type, scalar);
+    }
+
     switch (type->kind) {
     case TypeKind::Error:
     case TypeKind::Void:
@@ -63,8 +69,7 @@ ir::TypeId TypeLowering::lower(const Type* type, LayoutRules rules) {
 
     case TypeKind::Scalar:
     case TypeKind::Vector:
-        // A bool has no size, so memory with a layout holds a word in its place.
-        return types.vector(is_laid_out && type->scalar == Scalar::Bool ? Scalar::U32 : type->scalar, type->count);
+        return types.vector(scalar, type->count);
 
     case TypeKind::Matrix:
         return types.matrix(type->scalar, type->count, type->rows());
@@ -102,6 +107,14 @@ ir::TypeId TypeLowering::lower(const Type* type, LayoutRules rules) {
         return types.generic(type->opcode, type->operands, type->element != nullptr ? of(type->element) : ir::TypeId());
     }
     return {};
+}
+
+ir::TypeId TypeLowering::lower_long_vector(const Type* type, Scalar scalar) {
+    const ir::TypeId component = module_.types.scalar(scalar);
+    const bool is_literal = !type->is_cooperative_vector && module_.is_constant(type->length);
+    return module_.types.generic(
+        is_literal ? spv::Op::TypeVector : spv::Op::TypeVectorIdEXT,
+        {module_.type_name(component), is_literal ? module_.literal(type->count) : type->length}, component);
 }
 
 ir::TypeId TypeLowering::lower_image(const Type* type, spv::ImageFormat format) {

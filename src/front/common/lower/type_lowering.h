@@ -32,6 +32,7 @@ public:
 
 private:
     ir::TypeId lower(const Type* type, LayoutRules rules);
+    ir::TypeId lower_long_vector(const Type* type, Scalar scalar);
     ir::TypeId lower_image(const Type* type, spv::ImageFormat format);
     ir::TypeId lower_record(const Record& record, LayoutRules rules);
     ir::TypeId& slot_for(const Record& record, LayoutRules rules);

@@ -99,7 +99,7 @@ Macro* MacroTable::find_predefined(Symbol name) {
 
 bool MacroTable::check_name(const Token& name) {
     const std::string_view spelling = context_.symbols[name.symbol];
-    if (spelling.starts_with("GL_")) {
+    if (reserves_names_ && spelling.starts_with("GL_")) {
         context_.diagnostics.error(name.loc, "'{}' is reserved, like every macro name that begins with 'GL_'",
                                    spelling);
         return false;

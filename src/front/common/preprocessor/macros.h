@@ -52,6 +52,7 @@ public:
     /// Reads the rest of a `#define` line.
     void define(const Token& name, Lexer& lexer, Redefinition redefinition);
     void undefine(const Token& name);
+    void free_reserved_names() { reserves_names_ = false; }
 
     std::span<const BodyPart> body_of(Macro& macro);
 
@@ -73,6 +74,7 @@ private:
     const Dialect& dialect_;
     Context& context_;
     Arena arena_;
+    bool reserves_names_ = true;
     SideTable<Symbol, Entry> entries_;
     SideTable<Symbol, uint32_t> parameter_numbers_;  ///< For the macro being read; otherwise all 0.
 };

@@ -152,9 +152,14 @@ void Reader::read_directive(SourceLoc hash) {
     case Keyword::Include:
         read_include(hash);
         break;
-    case Keyword::Extension:
-        record(Directive::Kind::Extension, hash, read_line());
+    case Keyword::Extension: {
+        const auto& tokens = read_line();
+        if (dialect_.frees_reserved_macros(tokens)) {
+            macros_.free_reserved_names();
+        }
+        record(Directive::Kind::Extension, hash, tokens);
         break;
+    }
     case Keyword::Pragma:
         read_pragma(hash);
         break;

@@ -1,4 +1,6 @@
 #include "front/glsl/builtins/expanders.h"
+#include "front/glsl/check/constructors.h"
+#include "front/glsl/type_names.h"
 
 namespace sheen::glsl {
 namespace {
@@ -53,7 +55,10 @@ Expr* expand_pair(BuiltInCall& call) {
     Expr* target = call.arguments.back();
     call.arguments.pop_back();
 
-    const Type* type = tree.types.pair(call.result(), call.signature.parameters.back().type);
+    // SPIR-V gives an exponent in 32 bits only.
+    const Type* second = call.signature.parameters.back().type;
+    const Type* type = tree.types.pair(
+        call.result(), call.instruction().op == Op::Frexp ? tree.types.with_scalar(second, Scalar::I32) : second);
     Expr* pair = steps.value(tree.operation(call.instruction(), type, call.arguments));
     steps.run(copy_out(tree, target, tree.member(pair, 1)));
     return steps.finish(tree.member(pair, 0));
@@ -70,6 +75,28 @@ Expr* expand_wide_product(BuiltInCall& call) {
     steps.run(copy_out(tree, call.arguments[2], tree.member(pair, 1)));
     steps.run(copy_out(tree, call.arguments[3], tree.member(pair, 0)));
     return steps.finish(tree.nothing());
+}
+
+Expr* expand_saturated_conversion(BuiltInCall& call) {
+    front::TreeBuilder& tree = call.tree;
+    Expr* value = call.arguments[1];
+    const Type* from = value->type;
+    const Type* to = call.arguments[0]->type;
+    const bool has_one_shape = to->is_cooperative_matrix()
+                                   ? from->is_cooperative_matrix()
+                                   : from->is_scalar_or_any_vector() && tree.types.with_scalar(from, to->scalar) == to;
+    if (!has_one_shape || (to->scalar != Scalar::F8E4M3 && to->scalar != Scalar::F8E5M2) ||
+        from->scalar == Scalar::Bool) {
+        return call.unit.refuse("'{}' cannot be saturated to '{}'", name_of(from), name_of(to));
+    }
+
+    // The constructor knows which matrices convert, and is all that is needed between equal components.
+    Expr* converted = construct(call.unit, to, {value});
+    if (!converted->is_error() && from->scalar != to->scalar) {
+        converted = tree.decorated(tree.operation(call.meaning.instructions[from->scalar], to, {value}),
+                                   spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+    }
+    return tree.sequence({tree.assign(call.arguments[0], converted), tree.nothing()});
 }
 
 Expr* expand_bit_search(BuiltInCall& call) {

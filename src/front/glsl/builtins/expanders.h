@@ -21,6 +21,7 @@ Expr* expand_clamping(BuiltInCall& call);
 /// An instruction that gives a pair: the first half is the result, and the second goes to the last argument.
 Expr* expand_pair(BuiltInCall& call);
 Expr* expand_wide_product(BuiltInCall& call);
+Expr* expand_saturated_conversion(BuiltInCall& call);
 
 /// Counting and finding bits, which Vulkan does only in 32-bit words.
 Expr* expand_bit_search(BuiltInCall& call);
@@ -99,10 +100,19 @@ Expr* expand_into_last(BuiltInCall& call);
 
 Expr* expand_debug_printf(BuiltInCall& call);
 
-// Cooperative matrices: cooperative.cpp.
+// Cooperative matrices and vectors: cooperative.cpp.
 
 Expr* expand_cooperative_access(BuiltInCall& call);
 Expr* expand_cooperative_multiply(BuiltInCall& call);
+
+/// From an array or a matrix to another, which the last argument receives.
+Expr* expand_array_conversion(BuiltInCall& call);
+
+Expr* expand_vector_access(BuiltInCall& call);
+Expr* expand_vector_multiply(BuiltInCall& call);
+
+/// The detail is the number of vectors.
+Expr* expand_vector_accumulation(BuiltInCall& call);
 
 /// The memory operands of an instruction that reaches into `array`: an alignment, if it lies behind a reference.
 ExprList aligned_access(front::TreeBuilder& tree, const Expr* array);

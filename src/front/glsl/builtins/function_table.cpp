@@ -24,6 +24,7 @@ constexpr ScalarSet narrow_integers = narrow_signed | narrow_unsigned;
 constexpr ScalarSet wide_integers = {Scalar::I64, Scalar::U64};
 constexpr ScalarSet signed_integers = narrow_signed | Scalar::I64;
 constexpr ScalarSet words = {Scalar::I32, Scalar::U32};
+constexpr ScalarSet offsets = {Scalar::U32, Scalar::U64};
 constexpr ScalarSet integers = narrow_integers | wide_integers;
 constexpr ScalarSet numbers = integers | floats;
 constexpr ScalarSet values = numbers | Scalar::Bool;
@@ -77,6 +78,8 @@ constexpr Availability spheres = with(NV_linear_swept_spheres);
 constexpr Availability ray_clusters = with(NV_cluster_acceleration_structure);
 constexpr Availability partitions = with(NV_shader_subgroup_partitioned);
 constexpr Availability matrix_tensors = with(NV_cooperative_matrix2);
+constexpr Availability matrix_conversions = with(QCOM_cooperative_matrix_conversion);
+constexpr Availability half_vector_atomics = with(NV_shader_atomic_fp16_vector);
 constexpr Availability image_processing = with(QCOM_image_processing);
 
 constexpr uint32_t gather_at_level = lookup::gather | lookup::lod;
@@ -150,6 +153,11 @@ constexpr BuiltInFunction barrier(std::string_view name, uint32_t memory, spv::S
 #define ATOMIC(name, scalars, instructions)                                         \
     {name, "T(ref T, T)", scalars, {expand_atomic, instructions}, buffer_atomics},  \
     {name, "T(ref T, T, const I, const I, const I)", scalars, {expand_atomic, instructions}, memory_scopes}
+
+#define FLOAT_ATOMIC(name, instructions)                                                       \
+    ATOMIC(name, all_atomics, instructions),                                                   \
+    {name, "T2(ref T2, T2)", Scalar::F16, {expand_atomic, instructions}, half_vector_atomics}, \
+    {name, "T4(ref T4, T4)", Scalar::F16, {expand_atomic, instructions}, half_vector_atomics}
 
 #define COUNTER(name, signature, op)                                 \
     {name, signature, {}, {expand_atomic, op}, counter_operations},  \
@@ -297,6 +305,9 @@ constexpr BuiltInFunction rows[] = {
     {"floate5m2BitsToUintEXT", "Wn(Tn)", Scalar::F8E5M2, Op::Bitcast, with(EXT_float_e5m2)},
     {"intBitsToFloate5m2EXT", "Tn(Sn)", Scalar::F8E5M2, Op::Bitcast, with(EXT_float_e5m2)},
     {"uintBitsToFloate5m2EXT", "Tn(Wn)", Scalar::F8E5M2, Op::Bitcast, with(EXT_float_e5m2)},
+    {"saturatedConvertEXT", "void(out *, *)", {},
+     {expand_saturated_conversion, {Spv::FConvert, Spv::ConvertSToF, Spv::ConvertUToF}},
+     with(EXT_float_e4m3, EXT_float_e5m2)},
     {"packDouble2x32", "double(uvec2)", {}, Op::Bitcast, float64},
     {"unpackDouble2x32", "uvec2(double)", {}, Op::Bitcast, float64},
     {"packInt2x32", "int64_t(ivec2)", {}, Op::Bitcast, int64},
@@ -493,13 +504,13 @@ constexpr BuiltInFunction rows[] = {
     image("imageAtomicStore", ImageAccess::AtomicStore, Op::AtomicStore, image_atomics),
 
     // Atomics.
-    ATOMIC("atomicAdd", all_atomics, atomic_add),
-    ATOMIC("atomicMin", all_atomics, atomic_min),
-    ATOMIC("atomicMax", all_atomics, atomic_max),
+    FLOAT_ATOMIC("atomicAdd", atomic_add),
+    FLOAT_ATOMIC("atomicMin", atomic_min),
+    FLOAT_ATOMIC("atomicMax", atomic_max),
     ATOMIC("atomicAnd", integer_atomics, Op::AtomicAnd),
     ATOMIC("atomicOr", integer_atomics, Op::AtomicOr),
     ATOMIC("atomicXor", integer_atomics, Op::AtomicXor),
-    ATOMIC("atomicExchange", all_atomics, Op::AtomicExchange),
+    FLOAT_ATOMIC("atomicExchange", Op::AtomicExchange),
     {"atomicCompSwap", "T(ref T, T, T)", integer_atomics, {expand_atomic, Op::AtomicCompareExchange}, buffer_atomics},
     {"atomicCompSwap", "T(ref T, T, T, const I, const I, const I, const I, const I)", integer_atomics,
      {expand_atomic, Op::AtomicCompareExchange}, memory_scopes},
@@ -602,6 +613,8 @@ constexpr BuiltInFunction rows[] = {
      interpolation},
     {"interpolateAtOffset", "Tn(ref Tn, vec2)", floats, {expand_interpolation, Op::InterpolateAtOffset},
      interpolation},
+    {"interpolateAtOffset", "Tn(ref Tn, T2)", Scalar::F64, {expand_interpolation, Op::InterpolateAtOffset},
+     interpolation},
     {"helperInvocationEXT", "bool()", {}, Spv::IsHelperInvocationEXT,
      with(EXT_demote_to_helper_invocation).in(Stage::Fragment)},
 
@@ -684,14 +697,38 @@ constexpr BuiltInFunction rows[] = {
     {"reorderThreadEXT", "void(ref hitObjectEXT, uint, uint)", {}, Spv::ReorderThreadWithHitObjectEXT, reordering},
 
     // Cooperative matrices.
-    {"coopMatLoad", "void(out *, ref *, uint, uint, const int)", {},
+    {"coopMatLoad", "void(out *, ref *, T, uint, const int)", offsets,
      {expand_cooperative_access, Spv::CooperativeMatrixLoadKHR}, cooperative_matrices},
-    {"coopMatStore", "void(*, ref *, uint, uint, const int)", {},
+    {"coopMatStore", "void(*, ref *, T, uint, const int)", offsets,
      {expand_cooperative_access, Spv::CooperativeMatrixStoreKHR}, cooperative_matrices},
     {"coopMatMulAdd", "*(*, *, *)", {}, {expand_cooperative_multiply, Spv::CooperativeMatrixMulAddKHR},
      cooperative_matrices},
     {"coopMatMulAdd", "*(*, *, *, const int)", {}, {expand_cooperative_multiply, Spv::CooperativeMatrixMulAddKHR},
      cooperative_matrices},
+
+    // Between arrays and cooperative matrices.
+    {"bitcastQCOM", "void(*, out *)", {}, {expand_array_conversion, Spv::BitCastArrayQCOM}, matrix_conversions},
+    {"extractSubArrayQCOM", "void(*, U, out *)", {}, {expand_array_conversion, Spv::ExtractSubArrayQCOM},
+     matrix_conversions},
+    {"vectorToCoopmatQCOM", "void(*, out *)", {}, {expand_array_conversion, Spv::CompositeConstructCoopMatQCOM},
+     matrix_conversions},
+    {"coopmatToVectorQCOM", "void(*, out *)", {}, {expand_array_conversion, Spv::CompositeExtractCoopMatQCOM},
+     matrix_conversions},
+
+    // Cooperative vectors.
+    {"coopVecLoadNV", "void(out *, ref *, T)", offsets, {expand_vector_access, Spv::CooperativeVectorLoadNV},
+     cooperative_vectors},
+    {"coopVecStoreNV", "void(*, ref *, T)", offsets, {expand_vector_access, Spv::CooperativeVectorStoreNV},
+     cooperative_vectors},
+    {"coopVecMatMulNV", "void(out *, *, const I, ref *, T, const I, const U, const U, const I, const B, U)", offsets,
+     {expand_vector_multiply, Spv::CooperativeVectorMatrixMulNV}, cooperative_vectors},
+    {"coopVecMatMulAddNV",
+     "void(out *, *, const I, ref *, T, const I, ref *, T, const I, const U, const U, const I, const B, U)", offsets,
+     {expand_vector_multiply, Spv::CooperativeVectorMatrixMulAddNV}, cooperative_vectors},
+    {"coopVecOuterProductAccumulateNV", "void(*, *, ref *, T, U, const I, const I)", offsets,
+     {expand_vector_accumulation, Spv::CooperativeVectorOuterProductAccumulateNV, 2}, cooperative_vectors},
+    {"coopVecReduceSumAccumulateNV", "void(*, ref *, T)", offsets,
+     {expand_vector_accumulation, Spv::CooperativeVectorReduceSumAccumulateNV, 1}, cooperative_vectors},
 
     // Tensors and more on cooperative matrices.
     {"createTensorLayoutNV", "*(...)", {}, {expand_create_tensor, Spv::CreateTensorLayoutNV,
@@ -706,10 +743,10 @@ constexpr BuiltInFunction rows[] = {
     setter("setTensorViewDimensionsNV", Spv::TensorViewSetDimensionNV, {.is_for_view = true, .per_dimension = 1}),
     setter("setTensorViewStrideNV", Spv::TensorViewSetStrideNV, {.is_for_view = true, .per_dimension = 1}),
     setter("setTensorViewClipNV", Spv::TensorViewSetClipNV, {.is_for_view = true, .fixed = 4}),
-    {"coopMatLoadTensorNV", "void(inout *, ref *, U, *, ...)", {}, {expand_tensor_transfer,
-     Spv::CooperativeMatrixLoadTensorNV}, matrix_tensors},
-    {"coopMatStoreTensorNV", "void(*, ref *, U, *, ...)", {}, {expand_tensor_transfer,
-     Spv::CooperativeMatrixStoreTensorNV}, matrix_tensors},
+    {"coopMatLoadTensorNV", "void(inout *, ref *, T, *, ...)", offsets,
+     {expand_tensor_transfer, Spv::CooperativeMatrixLoadTensorNV}, matrix_tensors},
+    {"coopMatStoreTensorNV", "void(*, ref *, T, *, ...)", offsets,
+     {expand_tensor_transfer, Spv::CooperativeMatrixStoreTensorNV}, matrix_tensors},
     {"coopMatReduceNV", "void(out *, *, const I, *)", {}, {expand_matrix_function, Spv::CooperativeMatrixReduceNV},
      matrix_tensors},
     {"coopMatPerElementNV", "void(out *, *, *, ...)", {}, {expand_matrix_function,
@@ -806,6 +843,10 @@ constexpr BuiltInFunction rows[] = {
     image("imageLoadLodAMD", ImageAccess::Load, Op::ImageRead, image_levels, at_level),
     image("imageStoreLodAMD", ImageAccess::Store, Op::ImageWrite, image_levels, at_level),
     image("sparseImageLoadLodAMD", ImageAccess::SparseLoad, {}, image_levels, at_level),
+    {"fragmentMaskFetchAMD", {}, {}, {expand_fragment_fetch, Spv::FragmentMaskFetchAMD, 0},
+     with(AMD_shader_fragment_mask), fragment_fetch_signatures},
+    {"fragmentFetchAMD", {}, {}, {expand_fragment_fetch, Spv::FragmentFetchAMD, 1}, with(AMD_shader_fragment_mask),
+     fragment_fetch_signatures},
     {"subgroupPartitionNV", "U4(Tn)", values, Spv::GroupNonUniformPartitionEXT, partitions},
     {"textureWeightedQCOM", "F4(sampler2D, F2, sampler2DArray)", {}, {expand_image_processing,
      Spv::ImageSampleWeightedQCOM}, image_processing},

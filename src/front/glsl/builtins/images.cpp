@@ -23,8 +23,19 @@ bool has_atomic(const Language& language, ImageAccess access, Scalar scalar) {
     return access <= ImageAccess::AtomicAdd && language.has(Extension::EXT_shader_atomic_float);
 }
 
-void add_atomic_signatures(Unit& unit, ImageAccess access, Signature signature, std::vector<Signature>& signatures) {
-    const Type* value = unit.types.scalar(signature.scalar);
+/// GL_NV_shader_atomic_fp16_vector: how many halves an atomic function on this image takes at once, or 0.
+uint32_t half_components(const Unit& unit, const Expr* image) {
+    const Variable* variable = front::root_variable(image);
+    if (variable == nullptr || !unit.language.has(Extension::NV_shader_atomic_fp16_vector)) {
+        return 0;
+    }
+    return variable->image_format == spv::ImageFormat::Rg16f
+               ? 2
+               : (variable->image_format == spv::ImageFormat::Rgba16f ? 4 : 0);
+}
+
+void add_atomic_signatures(Unit& unit, ImageAccess access, const Type* value, Signature signature,
+                           std::vector<Signature>& signatures) {
     const bool compares = access == ImageAccess::AtomicCompare;
     auto& parameters = signature.parameters;
 
@@ -57,7 +68,8 @@ bool check_access(Unit& unit, ImageAccess access, const Expr* image) {
     }
     using enum spv::ImageFormat;
     const spv::ImageFormat format = variable->image_format;
-    const bool suits = format == R32i || format == R32ui || format == R32f || format == R64i || format == R64ui;
+    const bool suits = format == R32i || format == R32ui || format == R32f || format == R64i || format == R64ui ||
+                       half_components(unit, image) != 0;
     if (!suits) {
         unit.error(image->loc, "an atomic function needs an image of the format r32i, r32ui, r32f, r64i or r64ui");
     }
@@ -91,8 +103,12 @@ void image_signatures(Unit& unit, uint32_t access_word, Exprs arguments, std::ve
     }
 
     if (is_atomic(access)) {
-        if (has_atomic(unit.language, access, image->scalar)) {
-            add_atomic_signatures(unit, access, signature, signatures);
+        if (const uint32_t halves = half_components(unit, arguments[0]); halves != 0) {
+            if (access >= ImageAccess::AtomicExchange && access <= ImageAccess::AtomicMinMax) {
+                add_atomic_signatures(unit, access, types.vector(Scalar::F16, halves), signature, signatures);
+            }
+        } else if (has_atomic(unit.language, access, image->scalar)) {
+            add_atomic_signatures(unit, access, types.scalar(image->scalar), signature, signatures);
         }
         return;
     }
@@ -119,11 +135,11 @@ Expr* expand_image_access(BuiltInCall& call) {
     const bool has_level = (call.meaning.detail & at_level) != 0;
     Expr* sample = image->type->image.multisampled || has_level ? call.arguments[next++] : nullptr;
     if (has_level) {
-        call.unit.module.stated_capabilities.push_back(spv::Capability::ImageReadWriteLodAMD);
+        call.unit.require_capability(spv::Capability::ImageReadWriteLodAMD);
     }
     if (is_atomic(access)) {
-        const Type* scalar = tree.types.scalar(image->type->scalar);
-        Expr* pointer = tree.operation(Op::TexelPointer, scalar,
+        const Type* texel = access == ImageAccess::AtomicStore ? tree.types.scalar(image->type->scalar) : call.result();
+        Expr* pointer = tree.operation(Op::TexelPointer, texel,
                                        {tree.address_of(image), coordinate, sample != nullptr ? sample : tree.u32(0)});
         return emit_atomic(call, pointer, next);
     }

@@ -36,6 +36,13 @@ Expr* expand_interpolation(BuiltInCall& call) {
         return call.unit.refuse("only an input, or a part of one, can be interpolated");
     }
 
+    // SPIR-V cannot interpolate doubles, but they are flat and so the same everywhere.
+    if (interpolant->type->scalar == Scalar::F64) {
+        Steps steps(call.tree);
+        call.evaluate_in_order(steps);
+        return steps.finish(call.arguments[0]);
+    }
+
     // There is no pointer to a swizzle, so the whole vector is interpolated.
     const bool is_swizzled = interpolant->is(ExprKind::Swizzle);
     Expr* whole = is_swizzled ? interpolant->operands[0] : interpolant;
@@ -81,10 +88,11 @@ Expr* expand_image_processing(BuiltInCall& call) {
     const auto opcode = static_cast<spv::Op>(call.instruction().generic);
     const bool is_weighted = opcode == spv::Op::ImageSampleWeightedQCOM;
     const auto mark = [&](const Expr* resource, spv::Decoration kind) {
-        if (!resource->is(ExprKind::Variable) || !resource->variable->is_global()) {
-            call.unit.error(resource->loc, "only a uniform that is not in an array is supported here");
-        } else if (ir::find_decoration(resource->variable->decorations, kind) == nullptr) {
-            resource->variable->decorations.push_back({kind});
+        Variable* variable = front::root_variable(resource);
+        if (variable == nullptr || !variable->is_global()) {
+            call.unit.error(resource->loc, "only a uniform is supported here, not a parameter");
+        } else if (ir::find_decoration(variable->decorations, kind) == nullptr) {
+            variable->decorations.push_back({kind});
         }
     };
 

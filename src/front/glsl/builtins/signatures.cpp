@@ -22,6 +22,7 @@ struct Pattern {
 
     bool is_generic() const { return type[0] >= 'A' && type[0] <= 'Z'; }
     std::string_view shape() const { return type.substr(1); }
+    bool has_any_size() const { return shape() == "n" || shape() == "v"; }
 };
 
 /// What the letters of a signature stand for in one overload.
@@ -30,7 +31,14 @@ struct Bindings {
     uint32_t size = 0;
     uint32_t columns = 0;
     uint32_t rows = 0;
+    const Type* long_vector = nullptr;  ///< In place of `size`.
 };
+
+bool takes_cooperative_vectors(std::string_view name) {
+    constexpr std::array<std::string_view, 9> names = {"atan", "clamp", "exp",  "fma", "log",
+                                                       "max",  "min",   "step", "tanh"};
+    return std::ranges::find(names, name) != names.end();
+}
 
 Pattern read_pattern(std::string_view text) {
     const size_t space = text.find(' ');
@@ -84,13 +92,21 @@ public:
 
 private:
     void infer(const Pattern& pattern, const Type* type) {
-        if (!pattern.is_generic() || !type->is_numeric()) {
+        const bool is_long =
+            type->is_long_vector() && (!type->is_cooperative_vector || takes_cooperative_vectors(row_.name));
+        if (!pattern.is_generic() || (!type->is_numeric() && !is_long)) {
             return;
         }
         if (pattern.type[0] == 'T' && !bindings_.scalar) {
             bindings_.scalar = type->scalar;
         }
         const std::string_view shape = pattern.shape();
+        if (is_long) {
+            if (pattern.has_any_size() && bindings_.long_vector == nullptr) {
+                bindings_.long_vector = type;
+            }
+            return;
+        }
         for (size_t index = 0; index < shape.size(); ++index) {
             const uint32_t count = index == 1 && type->is(TypeKind::Matrix) ? type->rows() : type->count;
             uint32_t& bound =
@@ -145,6 +161,9 @@ private:
         }
         const Scalar scalar = scalar_for(pattern.type[0], generic);
         const std::string_view shape = pattern.shape();
+        if (bindings_.long_vector != nullptr && pattern.has_any_size()) {
+            return unit_.types.with_scalar(bindings_.long_vector, scalar);
+        }
         if (shape.size() == 2) {
             return unit_.types.matrix(scalar, count_for(shape[0]), count_for(shape[1]));
         }

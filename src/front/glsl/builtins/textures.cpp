@@ -316,7 +316,7 @@ Expr* expand_lookup(BuiltInCall& call) {
     }
     add_image_operands(call, lookup, given, operands);
     if (lookup.has(lookup::gather) && (given.level != nullptr || given.bias != nullptr)) {
-        call.unit.module.stated_capabilities.push_back(spv::Capability::ImageGatherBiasLodAMD);
+        call.unit.require_capability(spv::Capability::ImageGatherBiasLodAMD);
     }
 
     const Op op = lookup_op(lookup, given.level != nullptr || given.along_x != nullptr);
@@ -379,6 +379,32 @@ Expr* expand_query(BuiltInCall& call) {
         op = Op::QuerySizeLod;
     }
     return call.tree.operation(op, call.result(), call.arguments);
+}
+
+void fragment_fetch_signatures(Unit& unit, uint32_t is_colour, Exprs arguments, std::vector<Signature>& signatures) {
+    const Type* image = arguments.empty() ? unit.types.void_type() : arguments[0]->type;
+    const bool is_subpass = image->image.dim == spv::Dim::SubpassData;
+    if (!image->image.multisampled || (!is_subpass && !image->is(TypeKind::SampledImage))) {
+        return;
+    }
+    const Type* word = unit.types.scalar(Scalar::U32);
+    Signature signature{.result = is_colour != 0 ? unit.types.vector(image->scalar, 4) : word, .parameters = {{image}}};
+    if (!is_subpass) {
+        signature.parameters.push_back({unit.types.vector(Scalar::I32, image->image.arrayed ? 3 : 2)});
+    }
+    if (is_colour != 0) {
+        signature.parameters.push_back({word});
+    }
+    signatures.push_back(signature);
+}
+
+Expr* expand_fragment_fetch(BuiltInCall& call) {
+    ExprList operands = {texture_of(call.tree, call.arguments[0])};
+    if (operands[0]->type->image.dim == spv::Dim::SubpassData) {
+        operands.push_back(call.tree.number(call.tree.types.vector(Scalar::I32, 2), 0));
+    }
+    operands.append(std::span(call.arguments).subspan(1));
+    return call.emit(operands);
 }
 
 }  // namespace sheen::glsl

@@ -36,6 +36,10 @@ enum class Query : uint8_t { TextureSize, TextureLod, TextureLevels, TextureSamp
 void query_signatures(Unit& unit, uint32_t query, Exprs arguments, std::vector<Signature>& signatures);
 Expr* expand_query(BuiltInCall& call);
 
+/// The detail is 1 for a colour fragment, and 0 for the mask that says which fragment each sample has.
+void fragment_fetch_signatures(Unit& unit, uint32_t is_colour, Exprs arguments, std::vector<Signature>& signatures);
+Expr* expand_fragment_fetch(BuiltInCall& call);
+
 enum class ImageAccess : uint8_t {
     Load,
     SparseLoad,

@@ -11,6 +11,7 @@ using enum BuiltInVariable::Role;
 using spv::BuiltIn;
 using Api = Availability::Api;
 
+constexpr Availability vector_enumerants = cooperative_vectors.or_with(EXT_long_vector);
 constexpr Availability in_evaluation = always.in(Stage::TessEvaluation);
 constexpr Availability in_geometry = always.in(Stage::Geometry);
 constexpr Availability in_fragment = always.in(Stage::Fragment);
@@ -375,6 +376,25 @@ constexpr BuiltInConstant constant_rows[] = {
     {"gl_CooperativeMatrixLayoutColumnMajor", "int", {1}, cooperative_matrices},
     {"gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", "int", {4202}, cooperative_matrices},
     {"gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", "int", {4203}, cooperative_matrices},
+    {"gl_ComponentTypeFloat16NV", "int", {0}, vector_enumerants},
+    {"gl_ComponentTypeFloat32NV", "int", {1}, vector_enumerants},
+    {"gl_ComponentTypeFloat64NV", "int", {2}, vector_enumerants},
+    {"gl_ComponentTypeSignedInt8NV", "int", {3}, vector_enumerants},
+    {"gl_ComponentTypeSignedInt16NV", "int", {4}, vector_enumerants},
+    {"gl_ComponentTypeSignedInt32NV", "int", {5}, vector_enumerants},
+    {"gl_ComponentTypeSignedInt64NV", "int", {6}, vector_enumerants},
+    {"gl_ComponentTypeUnsignedInt8NV", "int", {7}, vector_enumerants},
+    {"gl_ComponentTypeUnsignedInt16NV", "int", {8}, vector_enumerants},
+    {"gl_ComponentTypeUnsignedInt32NV", "int", {9}, vector_enumerants},
+    {"gl_ComponentTypeUnsignedInt64NV", "int", {10}, vector_enumerants},
+    {"gl_ComponentTypeSignedInt8PackedNV", "int", {1000491000}, vector_enumerants},
+    {"gl_ComponentTypeUnsignedInt8PackedNV", "int", {1000491001}, vector_enumerants},
+    {"gl_ComponentTypeFloatE4M3NV", "int", {1000491002}, vector_enumerants},
+    {"gl_ComponentTypeFloatE5M2NV", "int", {1000491003}, vector_enumerants},
+    {"gl_CooperativeVectorMatrixLayoutRowMajorNV", "int", {0}, vector_enumerants},
+    {"gl_CooperativeVectorMatrixLayoutColumnMajorNV", "int", {1}, vector_enumerants},
+    {"gl_CooperativeVectorMatrixLayoutInferencingOptimalNV", "int", {2}, vector_enumerants},
+    {"gl_CooperativeVectorMatrixLayoutTrainingOptimalNV", "int", {3}, vector_enumerants},
     {"gl_CooperativeMatrixClampModeUndefinedNV", "int", {0}, with(NV_cooperative_matrix2)},
     {"gl_CooperativeMatrixClampModeConstantNV", "int", {1}, with(NV_cooperative_matrix2)},
     {"gl_CooperativeMatrixClampModeClampToEdgeNV", "int", {2}, with(NV_cooperative_matrix2)},

@@ -190,8 +190,10 @@ Expr* subscript(Unit& unit, Expr* base, Expr* index) {
 
     // The length of an array may be specialized to any number.
     const std::optional<int64_t> fixed = unit.tree.is_known(index) ? unit.tree.integer_value(index) : std::nullopt;
-    const bool has_bound = type->is(TypeKind::Array) ? unit.module.is_constant(type->length) : type->is_numeric();
-    if (fixed && (*fixed < 0 || *fixed >= (has_bound ? type->count : INT32_MAX))) {
+    const bool has_bound = type->is_numeric() || unit.module.is_constant(type->length);
+    const bool is_wide =
+        type->is_unsized_array() && is_run_time_member(base) && unit.language.has(feature::wide_indices);
+    if (fixed && (*fixed < 0 || (!is_wide && *fixed >= (has_bound ? type->count : INT32_MAX)))) {
         return unit.refuse("index {} is out of range for '{}'", *fixed, name_of(type));
     }
     if (type->is_unsized_array() && !note_index_of_unsized(unit, base, index)) {
@@ -201,42 +203,49 @@ Expr* subscript(Unit& unit, Expr* base, Expr* index) {
         check_dynamic_index(unit, base);
     }
 
-    // A small index is signed or unsigned by its type in GLSL, but always signed in SPIR-V.
-    if (ir::bit_width(index->type->scalar) < 32) {
-        index = unit.tree.convert(index, front::word_sized(index->type->scalar));
-    }
-    return unit.tree.index(base, index);
+    return unit.tree.index(base, widen_index(unit, base, index));
 }
 
-Expr* length_of(Unit& unit, Expr* base) {
+/// An index is signed or unsigned by its type in GLSL, but always signed in SPIR-V.
+Expr* widen_index(Unit& unit, const Expr* base, Expr* index) {
+    const Scalar scalar = index->type->scalar;
+    const bool may_be_large =
+        unit.language.promotes_indices() || (unit.tree.is_known(index) && unit.tree.integer_value(index) > INT32_MAX);
+    if (scalar == Scalar::U32 && may_be_large && base->type->is_unsized_array() && is_run_time_member(base)) {
+        return unit.tree.convert(index, Scalar::U64);
+    }
+    return ir::bit_width(scalar) < 32 ? unit.tree.convert(index, front::word_sized(scalar)) : index;
+}
+
+Expr* length_of(Unit& unit, Expr* base, Scalar scalar) {
     front::TreeBuilder& tree = unit.tree;
     const Type* type = base->type;
-    const Type* count_type = unit.types.scalar(Scalar::U32);
 
     if (type->is_cooperative_matrix()) {
         Expr* name = tree.constant(unit.types.void_type(), unit.module.type_name(tree.lowered_types.of(type)));
-        return tree.convert(tree.operation(spv::Op::CooperativeMatrixLengthKHR, count_type, {name}), Scalar::I32);
+        return tree.convert(tree.operation(spv::Op::CooperativeMatrixLengthKHR, unit.types.scalar(Scalar::U32), {name}),
+                            scalar);
     }
     if (type->is(TypeKind::Vector) || type->is(TypeKind::Matrix)) {
         unit.require(feature::since(420, 300).or_with(Extension::ARB_shading_language_420pack), tree.loc,
                      "the length of a vector or matrix");
-        return tree.i32(static_cast<int32_t>(type->count));
+        return tree.number(unit.types.scalar(scalar), type->count);
     }
-    if (!type->is(TypeKind::Array)) {
+    if (!type->is(TypeKind::Array) && !type->is_long_vector()) {
         return base->is_error() ? base : unit.refuse("'{}' has no length", name_of(type));
     }
 
     unit.require(feature::glsl120, tree.loc, "the length of an array");
     if (type->length) {
         const Type* length_type = unit.types.scalar(unit.module.type_of(type->length).scalar);
-        return tree.convert(tree.constant(length_type, type->length), Scalar::I32);
+        return tree.convert(tree.constant(length_type, type->length), scalar);
     }
     if (!is_run_time_member(base)) {
         return unit.refuse("the array has no size yet");
     }
+    const Type* count_type = unit.types.scalar(ir::integer_scalar(ir::bit_width(scalar), false));
     Expr* block = tree.address_of(base->operands[0]);
-    return tree.convert(tree.operation(ir::Op::ArrayLength, count_type, {block, tree.literal(base->detail)}),
-                        Scalar::I32);
+    return tree.convert(tree.operation(ir::Op::ArrayLength, count_type, {block, tree.literal(base->detail)}), scalar);
 }
 
 bool check_writable(Unit& unit, const Expr* place) {

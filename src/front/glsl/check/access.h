@@ -11,8 +11,11 @@ Expr* select(Unit& unit, Expr* base, Symbol name);
 /// `base[index]`
 Expr* subscript(Unit& unit, Expr* base, Expr* index);
 
-/// `base.length()`
-Expr* length_of(Unit& unit, Expr* base);
+/// An index into `base`, in a type that keeps its value in SPIR-V.
+Expr* widen_index(Unit& unit, const Expr* base, Expr* index);
+
+/// `base.length()` for `I32`, and `base.length64()` for `I64`.
+Expr* length_of(Unit& unit, Expr* base, Scalar scalar);
 
 /// Reports why `place` cannot be assigned to, if it cannot.
 bool check_writable(Unit& unit, const Expr* place);

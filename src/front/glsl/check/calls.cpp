@@ -86,7 +86,7 @@ Expr* pass(Unit& unit, const Parameter& parameter, Expr* argument, const Signatu
         unit.error(argument->loc, "this argument must be a constant expression");
         return tree.error();
     }
-    return parameter.demand == Parameter::Demand::Splat ? tree.splat(argument, signature.result->count) : argument;
+    return parameter.demand == Parameter::Demand::Splat ? tree.spread(argument, signature.result) : argument;
 }
 
 /// A function may not gain a right to an image that its caller lacks.

@@ -4,6 +4,7 @@
 
 #include "front/glsl/check/access.h"
 #include "front/glsl/check/conversions.h"
+#include "front/glsl/check/long_vectors.h"
 
 namespace sheen::glsl {
 namespace {
@@ -95,26 +96,6 @@ Expr* matrix_from_one(Unit& unit, const Type* type, Expr* argument) {
     return steps.finish(tree.construct(type, columns));
 }
 
-bool check_component_count(Unit& unit, const Type* type, Exprs arguments) {
-    uint32_t given = 0;
-    for (const Expr* argument : arguments) {
-        if (given >= type->component_count()) {
-            unit.error(argument->loc, "too many arguments to construct '{}'", name_of(type));
-            return false;
-        }
-        if (type->is(TypeKind::Matrix) && argument->type->is(TypeKind::Matrix)) {
-            unit.error(argument->loc, "a matrix that is constructed from a matrix takes no other arguments");
-            return false;
-        }
-        given += argument->type->component_count();
-    }
-    if (given < type->component_count()) {
-        unit.error(unit.tree.loc, "'{}' needs {} components, but has {}", name_of(type), type->component_count(),
-                   given);
-    }
-    return given >= type->component_count();
-}
-
 Expr* construct_numeric(Unit& unit, const Type* type, Exprs arguments) {
     TreeBuilder& tree = unit.tree;
     Expr* first = arguments[0];
@@ -156,7 +137,7 @@ Expr* construct_numeric(Unit& unit, const Type* type, Exprs arguments) {
     if (arguments.size() == 1 && first->type->is(TypeKind::Scalar)) {
         return tree.splat(tree.convert(first, type->scalar), type->count);
     }
-    if (!check_component_count(unit, type, arguments)) {
+    if (!check_components(unit, type, arguments)) {
         return tree.error();
     }
 
@@ -208,7 +189,7 @@ Expr* convert_explicitly(Unit& unit, const Type* type, Expr* argument) {
     if (type->is_cooperative_matrix() && from->is_cooperative_matrix() &&
         unit.language.has(Extension::NV_cooperative_matrix2)) {
         // Only the use may differ, which a conversion of the elements can change as well.
-        unit.module.stated_capabilities.push_back(spv::Capability::CooperativeMatrixConversionsNV);
+        unit.require_capability(spv::Capability::CooperativeMatrixConversionsNV);
         const bool keeps_elements = type->scalar == from->scalar;
         return keeps_elements ? tree.operation(spv::Op::CooperativeMatrixConvertNV, type, {argument})
                               : tree.convert(argument, type);
@@ -218,6 +199,30 @@ Expr* convert_explicitly(Unit& unit, const Type* type, Expr* argument) {
 
 }  // namespace
 
+bool check_components(Unit& unit, const Type* type, Exprs arguments) {
+    uint32_t given = 0;
+    for (const Expr* argument : arguments) {
+        if (!argument->type->is_numeric() && !argument->type->is_long_vector()) {
+            refuse_argument(unit, type, argument);
+            return false;
+        }
+        if (given >= type->component_count()) {
+            unit.error(argument->loc, "too many arguments to construct '{}'", name_of(type));
+            return false;
+        }
+        if (type->is(TypeKind::Matrix) && argument->type->is(TypeKind::Matrix)) {
+            unit.error(argument->loc, "a matrix that is constructed from a matrix takes no other arguments");
+            return false;
+        }
+        given += argument->type->component_count();
+    }
+    if (given < type->component_count()) {
+        unit.error(unit.tree.loc, "'{}' needs {} components, but has {}", name_of(type), type->component_count(),
+                   given);
+    }
+    return given >= type->component_count();
+}
+
 Expr* construct(Unit& unit, const Type* type, Exprs arguments) {
     if (type->is_error() || !std::ranges::all_of(arguments, [&](const Expr* one) {
             return !one->is_error() && check_readable(unit, one);
@@ -226,6 +231,11 @@ Expr* construct(Unit& unit, const Type* type, Exprs arguments) {
     }
     if (arguments.empty()) {
         return unit.refuse("a constructor needs arguments");
+    }
+
+    const auto is_long = [](const Expr* argument) { return argument->type->is_long_vector(); };
+    if (type->is_long_vector() || (type->is_numeric() && std::ranges::any_of(arguments, is_long))) {
+        return unit.tree.as_value(construct_with_long_vectors(unit, type, arguments));
     }
 
     switch (type->kind) {
@@ -252,7 +262,8 @@ Expr* construct_from_parts(Unit& unit, const Type* type, Exprs parts) {
     }
     const bool is_struct = type->is(TypeKind::Struct);
     if (type->holds.has(Holds::Opaque) ||
-        !(is_struct || (type->element != nullptr && (type->is_numeric() || type->is(TypeKind::Array))))) {
+        !(is_struct ||
+          (type->element != nullptr && (type->is_numeric() || type->is_long_vector() || type->is(TypeKind::Array))))) {
         return unit.refuse("'{}' cannot be made from a list of values", name_of(type));
     }
 

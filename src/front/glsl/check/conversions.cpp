@@ -52,6 +52,10 @@ bool converts_implicitly(const Language& language, const Type* from, const Type*
     if (from == to) {
         return true;
     }
+    if (from->is_long_vector() || to->is_long_vector()) {
+        return from->opcode == to->opcode && from->length == to->length && !from->is_cooperative_vector &&
+               !to->is_cooperative_vector && converts_implicitly(language, from->scalar, to->scalar);
+    }
     const bool same_shape = from->is_numeric() && from->kind == to->kind && from->count == to->count &&
                             from->component_count() == to->component_count();
     return same_shape && converts_implicitly(language, from->scalar, to->scalar);

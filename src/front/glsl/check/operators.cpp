@@ -1,6 +1,7 @@
 #include "front/glsl/check/operators.h"
 
 #include "front/glsl/check/access.h"
+#include "front/glsl/check/constructors.h"
 #include "front/glsl/check/conversions.h"
 
 namespace sheen::glsl {
@@ -17,23 +18,29 @@ bool is_computable(const Unit& unit, Scalar scalar) {
     return scalar != Scalar::Bool && scalar < Scalar::BF16 && !unit.module.storage_only.has(scalar);
 }
 
+bool has_numbers(const Type* type) {
+    return type->is_numeric() || type->is_long_vector();
+}
+
 bool is_arithmetic(const Unit& unit, const Type* type) {
-    return type->is_cooperative_matrix() || (type->is_numeric() && is_computable(unit, type->scalar));
+    return type->is_cooperative_matrix() || (has_numbers(type) && is_computable(unit, type->scalar));
 }
 
 bool is_integral(const Unit& unit, const Type* type) {
-    return type->is_scalar_or_vector() && is_arithmetic(unit, type) && ir::is_integer(type->scalar);
+    return type->is_scalar_or_any_vector() && is_arithmetic(unit, type) && ir::is_integer(type->scalar);
 }
 
 bool shapes_match(const Type* left, const Type* right) {
     return left->is(TypeKind::Scalar) || right->is(TypeKind::Scalar) ||
            (left->kind == right->kind && left->count == right->count &&
-            left->component_count() == right->component_count());
+            left->component_count() == right->component_count() && left->length == right->length &&
+            left->is_cooperative_vector == right->is_cooperative_vector);
 }
 
 bool can_multiply(const Type* left, const Type* right) {
-    if (left->is(TypeKind::Scalar) || right->is(TypeKind::Scalar)) {
-        return true;
+    if (left->is(TypeKind::Scalar) || right->is(TypeKind::Scalar) || left->is_long_vector() ||
+        right->is_long_vector()) {
+        return shapes_match(left, right);
     }
     return left->count == (right->is(TypeKind::Matrix) ? right->rows() : right->count);
 }
@@ -41,7 +48,8 @@ bool can_multiply(const Type* left, const Type* right) {
 /// Converts both operands to their common scalar type, if they have one.
 bool balance(Unit& unit, Expr*& left, Expr*& right) {
     const std::optional<Scalar> scalar = common_scalar(unit.language, left->type->scalar, right->type->scalar);
-    if (!scalar || !is_computable(unit, *scalar)) {
+    const auto is_fixed = [&](const Type* type) { return type->is_cooperative_vector && type->scalar != scalar; };
+    if (!scalar || !is_computable(unit, *scalar) || is_fixed(left->type) || is_fixed(right->type)) {
         return false;
     }
     left = unit.tree.convert(left, *scalar);
@@ -107,8 +115,9 @@ Expr* reference_arithmetic(Unit& unit, TokenKind op, Expr* left, Expr* right) {
     const Type* address = unit.types.scalar(is_difference ? Scalar::I64 : Scalar::U64);
     Expr* stride = tree.number(address, static_cast<double>(front::round_up(size, block.reference_alignment)));
     const auto in_bytes = [&](Expr* operand) {
-        return operand->type == reference ? tree.operation(spv::Op::ConvertPtrToU, address, {operand})
-                                          : tree.multiply(tree.convert(operand, address), stride);
+        return operand->type == reference
+                   ? tree.convert(construct(unit, unit.types.scalar(Scalar::U64), {operand}), address)
+                   : tree.multiply(tree.convert(operand, address), stride);
     };
     Expr* bytes = tree.componentwise(instructions_for(op), {in_bytes(left), in_bytes(right)});
     return is_difference ? tree.operation(Op::SDiv, address, {bytes, stride})
@@ -136,7 +145,7 @@ Expr* arithmetic(Unit& unit, TokenKind op, Expr* left, Expr* right) {
     if (left->type->is_cooperative_matrix() || right->type->is_cooperative_matrix()) {
         return cooperative_matrix_arithmetic(unit, op, left, right);
     }
-    if (!left->type->is_numeric() || !right->type->is_numeric()) {
+    if (!has_numbers(left->type) || !has_numbers(right->type)) {
         return nullptr;
     }
     const bool fits =
@@ -153,7 +162,8 @@ Expr* integer_operator(Unit& unit, TokenKind op, Expr* left, Expr* right) {
         return nullptr;
     }
     const bool is_shift = op == TokenKind::ShiftLeft || op == TokenKind::ShiftRight;
-    if (is_shift ? left->type->count < right->type->count : !balance(unit, left, right)) {
+    if (is_shift ? left->type->is(TypeKind::Scalar) && !right->type->is(TypeKind::Scalar)
+                 : !balance(unit, left, right)) {
         return nullptr;
     }
     if (!unit.language.has(feature::glsl130)) {
@@ -180,7 +190,9 @@ uint64_t compared_scalars(const Unit& unit, const Type* type) {
                    : too_many;
     }
     if (!type->is(TypeKind::Struct)) {
-        return type->is(TypeKind::Generic) ? too_many : std::max(type->component_count(), 1U);
+        const bool is_comparable =
+            !type->is(TypeKind::Generic) || (type->is_long_vector() && !type->is_cooperative_vector);
+        return !is_comparable ? too_many : std::max(type->component_count(), 1U);
     }
     uint64_t count = 0;
     for (size_t index = 0; index < type->record->fields.size() && count < too_many; ++index) {
@@ -275,7 +287,7 @@ Expr* increment_operator(Unit& unit, TokenKind op, Expr* operand, bool is_prefix
     front::TreeBuilder& tree = unit.tree;
     const Type* type = operand->type;
     const bool is_reference = type->is(TypeKind::Reference);
-    if (!is_reference && (!type->is_numeric() || !is_arithmetic(unit, type))) {
+    if (!is_reference && (!has_numbers(type) || !is_arithmetic(unit, type))) {
         return refuse_operand(unit, op, type);
     }
     if (!check_writable(unit, operand) || !check_readable(unit, operand)) {
@@ -317,6 +329,10 @@ Expr* conditional_operator(Unit& unit, Expr* condition, Expr* if_true, Expr* if_
     }
     if (if_true->type->holds.has(Holds::Array)) {
         unit.require(feature::glsl120, unit.tree.loc, "choosing between arrays");
+    }
+    // A reference has no constants, but one that was made from a constant address counts as one.
+    if (if_true->type->is(TypeKind::Reference) && unit.tree.is_known(condition)) {
+        return unit.tree.as_value(unit.tree.default_bits(condition->value()) != 0 ? if_true : if_false);
     }
     return unit.tree.conditional(condition, if_true, if_false);
 }

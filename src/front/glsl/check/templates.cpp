@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "front/glsl/check/long_vectors.h"
+
 namespace sheen::glsl {
 namespace {
 
@@ -19,6 +21,8 @@ constexpr uint32_t max_tensor_dimensions = 5;
 
 constexpr Template templates[] = {
     {spv::Op::TypeCooperativeMatrixKHR, "coopmat", "TYPE, SCOPE, ROWS, COLUMNS, USE", TypeKind::Generic, true, 4, 4},
+    {spv::Op::TypeVector, "vector", "TYPE, LENGTH", TypeKind::Generic, true, 1, 1},
+    {spv::Op::TypeVectorIdEXT, "coopvecNV", "TYPE, LENGTH", TypeKind::Generic, true, 1, 1},
     {spv::Op::TypeTensorLayoutNV, "tensorLayoutNV", "DIMENSIONS, CLAMP_MODE", TypeKind::Generic, false, 1, 2},
     {spv::Op::TypeTensorViewNV, "tensorViewNV", "DIMENSIONS, HAS_SIZES, ORDER...", TypeKind::Generic, false, 1,
      2 + max_tensor_dimensions},
@@ -66,6 +70,10 @@ const Type* instantiate(Unit& unit, spv::Op opcode, const Type* element, Exprs g
         (row.has_element ? !element->is(TypeKind::Scalar) : !add_tensor_defaults(unit, opcode, arguments))) {
         unit.error(unit.tree.loc, "expected '{}<{}>', with constants that are in range", row.name, row.parameters);
         return unit.types.error();
+    }
+
+    if (opcode == spv::Op::TypeVector || opcode == spv::Op::TypeVectorIdEXT) {
+        return vector_of_length(unit, element->scalar, given[0], opcode == spv::Op::TypeVectorIdEXT);
     }
 
     ir::ValueList operands;

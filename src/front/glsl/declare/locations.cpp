@@ -15,6 +15,13 @@ using spv::StorageClass;
 constexpr uint32_t max_locations = 4096;
 constexpr uint32_t all_components = 0xF;
 
+/// All the views of a member share its locations.
+const Type* type_per_view(const Field& field) {
+    const bool is_per_view =
+        field.type->is(TypeKind::Array) && ir::find_decoration(field.decorations, Decoration::PerViewNV) != nullptr;
+    return is_per_view ? field.type->element : field.type;
+}
+
 /// Adds up `of_leaf` over the elements and members of a type, and stops growing at the limit.
 template <typename OfLeaf>
 uint32_t sum_over_leaves(const Type* type, uint32_t limit, OfLeaf of_leaf) {
@@ -23,7 +30,7 @@ uint32_t sum_over_leaves(const Type* type, uint32_t limit, OfLeaf of_leaf) {
         sum = uint64_t{std::max(type->count, 1U)} * sum_over_leaves(type->element, limit, of_leaf);
     } else if (type->is(TypeKind::Struct)) {
         for (size_t index = 0; index < type->record->fields.size() && sum < limit; ++index) {
-            sum += sum_over_leaves(type->record->fields[index].type, limit, of_leaf);
+            sum += sum_over_leaves(type_per_view(type->record->fields[index]), limit, of_leaf);
         }
     } else {
         sum = of_leaf(type);
@@ -95,10 +102,8 @@ SmallVector<Span, 2> spans_of(const Unit& unit, const Global& global) {
             return unit.module.decoration_word(field.decorations, kind).value_or(0);
         };
         const bool is_flat = ir::find_decoration(field.decorations, Decoration::Flat) != nullptr;
-        const bool is_per_view =
-            ir::find_decoration(field.decorations, Decoration::PerViewNV) != nullptr && field.type->is(TypeKind::Array);
-        add_spans(is_per_view ? field.type->element : field.type, {word(Decoration::Location)},
-                  word(Decoration::Component), is_flat ? global.flags | Qualifier::Flat : global.flags, spans);
+        add_spans(type_per_view(field), {word(Decoration::Location)}, word(Decoration::Component),
+                  is_flat ? global.flags | Qualifier::Flat : global.flags, spans);
     }
     return spans;
 }

@@ -201,7 +201,7 @@ private:
         const bool takes_memory_qualifiers = !is(Storage::Uniform) || unit_.language.is_vulkan();
         const bool is_bound = !is(Storage::Shared) && !layout.has({Layout::PushConstant, Layout::ShaderRecord});
         LayoutSet allowed = {Layout::Packing, Layout::Order, Layout::Align};
-        allowed |= is_bound ? LayoutSet{Layout::Set, Layout::Binding, Layout::DescriptorHeap}
+        allowed |= is_bound ? LayoutSet{Layout::Set, Layout::Binding, Layout::DescriptorHeap, Layout::DescriptorStride}
                             : LayoutSet{Layout::Bank, Layout::MemberOffset};
         allowed |= is(Storage::Uniform)
                        ? Layout::PushConstant

@@ -179,6 +179,9 @@ public:
                 add(static_cast<Mode>(*mode));
             }
         }
+        if (unit_.language.has_wide_addresses()) {
+            add(Mode::Shader64BitIndexingEXT);
+        }
         if (unit_.interface.uses_feedback) {
             add(Mode::Xfb);
         }

@@ -247,8 +247,9 @@ void declare_uniform(Unit& unit, const Qualifiers& qualifiers, const Declarator&
     if (is_counter) {
         allowed.layouts = {Layout::Binding, Layout::Offset};
     } else {
-        allowed.layouts = is_resource(*variable) ? LayoutSet{Layout::Location, Layout::Set, Layout::Binding,
-                                                             Layout::TileAttachment, Layout::DescriptorHeap}
+        allowed.layouts = is_resource(*variable) ? LayoutSet{Layout::Location,       Layout::Set,
+                                                             Layout::Binding,        Layout::TileAttachment,
+                                                             Layout::DescriptorHeap, Layout::DescriptorStride}
                                                  : Layout::Location;
         allowed.layouts |= is_image ? Layout::Format : (is_subpass ? Layout::InputAttachmentIndex : LayoutSet());
     }
@@ -293,7 +294,7 @@ void declare_varying(Unit& unit, Qualifiers qualifiers, const Declarator& declar
 }
 
 /// An array in a heap is a view of the whole heap, which the IR marks as that built-in.
-void place_in_heap(Unit& unit, Variable& variable) {
+void place_in_heap(Unit& unit, Variable& variable, std::optional<uint32_t> stride) {
     if (!variable.type->is_unsized_array() || variable.type->element->is(TypeKind::Array) ||
         variable.type->element->is(TypeKind::SampledImage)) {
         unit.error(variable.loc,
@@ -303,6 +304,11 @@ void place_in_heap(Unit& unit, Variable& variable) {
     const spv::BuiltIn heap =
         variable.type->element->is(TypeKind::Sampler) ? spv::BuiltIn::SamplerHeapEXT : spv::BuiltIn::ResourceHeapEXT;
     variable.decorations.push_back(unit.module.decoration(spv::Decoration::BuiltIn, {spv::word(heap)}));
+    if (stride && !std::has_single_bit(*stride)) {
+        unit.error(variable.loc, "'descriptor_stride' must be a power of two");
+    } else if (stride) {
+        variable.decorations.push_back(unit.module.decoration(spv::Decoration::ArrayStride, {*stride}));
+    }
     variable.indexed_length = Interface::run_time_length;
 }
 
@@ -490,7 +496,9 @@ void add_interface_variable(Unit& unit, Variable* variable, const Qualifiers& qu
         layout.set(Layout::DescriptorHeap, 1);
     }
     if (layout.has(Layout::DescriptorHeap)) {
-        place_in_heap(unit, *variable);
+        place_in_heap(unit, *variable, layout[Layout::DescriptorStride]);
+    } else if (layout.has(Layout::DescriptorStride)) {
+        unit.error(variable->loc, "'descriptor_stride' applies only to what is in a descriptor heap");
     } else {
         check_size_may_wait(unit, *variable);
     }

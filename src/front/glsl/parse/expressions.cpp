@@ -78,9 +78,10 @@ ExprList Parser::parse_call_arguments() {
 Expr* Parser::parse_selection(Expr* base) {
     const Name name = expect_name();
     tree_.loc = name.loc;
-    if (unit_.text(name.symbol) == "length" && tokens_.accept(TokenKind::LeftParen)) {
+    const bool is_wide = unit_.text(name.symbol) == "length64" && unit_.language.has(feature::wide_indices);
+    if ((is_wide || unit_.text(name.symbol) == "length") && tokens_.accept(TokenKind::LeftParen)) {
         tokens_.expect(TokenKind::RightParen);
-        return length_of(unit_, base);
+        return length_of(unit_, base, is_wide ? Scalar::I64 : Scalar::I32);
     }
     return tokens_.has_failed() ? tree_.error() : select(unit_, base, name.symbol);
 }
