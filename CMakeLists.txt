@@ -5,6 +5,7 @@ option(SHEEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SHEEN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 find_package(fmt 9 REQUIRED)
+find_package(Threads REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 
 include(cmake/embed.cmake)

@@ -3,7 +3,8 @@ include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(sheen_unit_tests ${unit_tests})
-target_link_libraries(sheen_unit_tests PRIVATE sheen_driver sheen_library sheen_run_interp GTest::gtest_main GTest::gmock)
+target_link_libraries(sheen_unit_tests PRIVATE
+    sheen_driver sheen_library sheen_run_interp sheen_run_verify GTest::gtest_main GTest::gmock)
 target_precompile_headers(sheen_unit_tests PRIVATE <gmock/gmock.h> ../src/ir/module.h ../src/support/diagnostics.h)
 gtest_discover_tests(sheen_unit_tests DISCOVERY_MODE PRE_TEST)
 
@@ -29,3 +30,9 @@ foreach(script IN LISTS scripts)
         endif()
     endforeach()
 endforeach()
+
+# The quick runs of random programs. docs/verifying.md has the long one.
+add_test(NAME random:interp COMMAND sheen verify --random=40 --jobs=1)
+set_tests_properties(random:interp PROPERTIES LABELS "files;interp")
+add_test(NAME random:vulkan COMMAND sheen verify --random=16 --seed=1000 --jobs=1 --backend=vulkan)
+set_tests_properties(random:vulkan PROPERTIES SKIP_RETURN_CODE 77 LABELS "files;vulkan")

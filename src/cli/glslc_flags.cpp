@@ -223,7 +223,8 @@ void show_help(State& state, Text /*value*/) {
         "  sheen check old.vert                  Only report errors, under OpenGL's rules\n"
         "  sheen link -O a.vert b.frag -o NAME   Write NAME.vert.spv and NAME.frag.spv\n"
         "  sheen opt -O in.spv -o out.spv        Optimise SPIR-V; see 'sheen opt --help'\n"
-        "  sheen run test.shader_test            Run a shader script; see 'sheen run --help'\n\n"
+        "  sheen run test.shader_test            Run a shader script; see 'sheen run --help'\n"
+        "  sheen verify a.frag                   Check that no pass changes its results\n\n"
         "Flags:\n";
     for (const Flag<State>& flag : glslc_flags) {
         flag.syntax.append_help(text, flag.help);

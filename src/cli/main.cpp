@@ -10,8 +10,8 @@ int main(int argc, char** argv) {
 
     std::span<const char* const> words(argv + std::min(argc, 1), argv + argc);
     const std::string_view first = words.empty() ? "" : words.front();
-    if (first == "run") {
-        sheen::cli::start_runner(argv + 1);
+    if (first == "run" || first == "verify") {
+        sheen::cli::start_runner(argv);
         return EXIT_FAILURE;
     }
 

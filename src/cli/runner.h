@@ -3,7 +3,7 @@
 namespace sheen::cli {
 
 /// Replaces this process with `sheen-run` from this program's folder, and returns only after reporting a failure.
-/// `arguments` is as `main` gets it, from the word `run` on.
+/// `arguments` is as `main` gets it.
 void start_runner(char** arguments);
 
 }  // namespace sheen::cli

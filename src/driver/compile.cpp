@@ -25,7 +25,7 @@ public:
         } else {
             read_glsl(std::move(input));
         }
-        const bool has_module = options_.product == Product::Spirv || options_.product == Product::Ir;
+        const bool has_module = options_.product != Product::PreprocessedText && options_.product != Product::Nothing;
         if (has_module && !diagnostics_.has_errors() && run_passes()) {
             write();
         }
@@ -110,6 +110,8 @@ private:
         start_clock();
         if (options_.product == Product::Ir) {
             result_.text = ir::print_module(module_);
+        } else if (options_.product == Product::Module) {
+            result_.module = std::move(owned_module_);
         } else {
             result_.words = spirv::write(module_, writing_, diagnostics_);
         }
@@ -144,7 +146,8 @@ private:
     Diagnostics diagnostics_;
     front::Context context_;
     spirv::WriterOptions writing_;
-    ir::Module module_;
+    std::unique_ptr<ir::Module> owned_module_ = std::make_unique<ir::Module>();
+    ir::Module& module_ = *owned_module_;
     std::chrono::steady_clock::time_point stage_start_;
 };
 

@@ -15,7 +15,7 @@
 namespace sheen::driver {
 
 enum class Language : uint8_t { Glsl, Ir, Spirv };
-enum class Product : uint8_t { Spirv, Ir, PreprocessedText, Nothing };
+enum class Product : uint8_t { Spirv, Ir, Module, PreprocessedText, Nothing };
 enum class WarningPolicy : uint8_t { Report, Suppress, Fail };
 
 struct Options {
@@ -64,6 +64,7 @@ struct Result {
     // The product, which is of use only on success.
     std::vector<uint32_t> words;
     std::string text;
+    std::unique_ptr<ir::Module> module;
 
     std::vector<Diagnostic> diagnostics;  ///< With the warning policy applied.
     std::unique_ptr<Sources> sources;     ///< What their locations refer to.

@@ -11,7 +11,7 @@ sheen() {
         *:-o?*) output=${word#-o} ;;
         *:--target-env=*) environment=${word#*=} ;;
         *:-c) outputs=() ;;
-        :check | :run) makes_spirv= ;;
+        :check | :run | :verify) makes_spirv= ;;
         *:-E | *:-M | *:-MM | *:--emit=ir | *:-h | *:--help | *:--version | *:--list-passes) makes_spirv= ;;
         esac
         previous=$word

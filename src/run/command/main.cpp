@@ -1,17 +1,17 @@
-// The program behind `sheen run`. It is apart from the compiler because it must be able to load shared libraries.
+// The program behind `sheen run` and `sheen verify`. It is apart from the compiler because it must be able to load
+// shared libraries.
 #include <cstdlib>
 
 #include "cli/console.h"
 #include "driver/file.h"
+#include "run/command/backends.h"
 #include "run/command/options.h"
 #include "run/command/picture.h"
+#include "run/command/verify.h"
 #include "run/execute/execute.h"
 
 namespace sheen::run {
 namespace {
-
-/// What CTest and Automake take for a skipped test.
-constexpr int exit_lacking = 77;
 
 int run_script(const Options& options) {
     driver::FileContents contents = driver::read_file(options.script);
@@ -45,7 +45,12 @@ int run_script(const Options& options) {
 }  // namespace sheen::run
 
 int main(int argc, char** argv) {
-    const sheen::run::Options options = sheen::run::read_options({argv + std::min(argc, 1), argv + argc});
+    const std::span<const char* const> words(argv + std::min(argc, 2), argv + argc);
+    if (argc > 1 && std::string_view(argv[1]) == "verify") {
+        return sheen::run::verify_command(words);
+    }
+
+    const sheen::run::Options options = sheen::run::read_options(words);
     if (!options.error.empty()) {
         sheen::cli::report_failure(options.error);
         return EXIT_FAILURE;

@@ -1,0 +1,14 @@
+// The back ends besides the interpreter, by the names that `--backend=` takes.
+#pragma once
+
+#include "run/verify/campaign.h"
+#include "run/vulkan/vulkan.h"
+
+namespace sheen::run {
+
+inline constexpr verify::TargetMaker other_backends[] = {{"vulkan", make_vulkan_backend}};
+
+/// What CTest and Automake take for a skipped test.
+inline constexpr int exit_lacking = 77;
+
+}  // namespace sheen::run
