@@ -15,12 +15,17 @@ uint32_t hash_of(const Type& type) {
     return hasher.finish();
 }
 
+bool same_decoration(const Decoration& left, const Decoration& right) {
+    return left.kind == right.kind && std::ranges::equal(left.operands, right.operands);
+}
+
 bool same(const Type& left, const Type& right) {
     return left.kind == right.kind && left.count == right.count && left.element == right.element &&
            left.length == right.length && left.stride == right.stride &&
            left.specialized_stride == right.specialized_stride && left.storage == right.storage &&
            left.image == right.image && left.opcode == right.opcode &&
-           std::ranges::equal(left.operands, right.operands);
+           std::ranges::equal(left.operands, right.operands) &&
+           std::ranges::equal(left.decorations, right.decorations, same_decoration);
 }
 
 }  // namespace
@@ -60,6 +65,16 @@ TypeId Types::sampled_image(TypeId image) {
 
 TypeId Types::generic(spv::Op opcode, Values operands, TypeId element) {
     return intern({.kind = TypeKind::Generic, .element = element, .opcode = opcode, .operands = operands});
+}
+
+TypeId Types::decorated(TypeId type, std::span<const Decoration> decorations) {
+    Type changed = types_[type];
+    changed.decorations = arena_.copy(decorations);
+    if (changed.kind != TypeKind::Struct) {
+        return intern(changed);
+    }
+    types_[type] = changed;
+    return type;
 }
 
 TypeId Types::add_struct(Struct definition) {

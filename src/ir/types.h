@@ -80,6 +80,7 @@ struct Type {
     uint32_t stride = 0;         ///< Of an array or pointer in an explicit layout, in bytes.
     ValueId specialized_stride;  ///< Of an array whose stride only the driver knows: a specialization expression.
     spv::StorageClass storage = spv::StorageClass::Function;  ///< Of a pointer.
+    std::span<const Decoration> decorations;  ///< Of an array or struct, beyond those that have a field.
     StructId definition;
     ImageShape image;
 
@@ -120,6 +121,9 @@ public:
     TypeId sampler();
     TypeId sampled_image(TypeId image);
     TypeId generic(spv::Op opcode, Values operands = {}, TypeId element = {});
+
+    /// An array that is like this one but for its decorations. A struct gets them itself.
+    TypeId decorated(TypeId type, std::span<const Decoration> decorations);
 
     /// A new struct. Its members may be filled in afterwards, so that one can point to it.
     TypeId add_struct(Struct definition);

@@ -58,7 +58,7 @@ private:
         }
     }
 
-    void add(const Decorations& decorations) {
+    void add(std::span<const Decoration> decorations) {
         for (const Decoration& decoration : decorations) {
             add(decoration.operands);
         }
@@ -92,6 +92,7 @@ private:
         add(shape.length);
         add(shape.specialized_stride);
         add(shape.operands);
+        add(shape.decorations);
         if (shape.kind == TypeKind::Struct) {
             for (const Member& member : module_.types.definition(type).members) {
                 add(member.type);

@@ -65,6 +65,7 @@ private:
     }
     SpirvId declare_scalar(ir::Scalar scalar);
     SpirvId declare_pointer(ir::TypeId id);
+    void declare_parameters(std::span<const ir::Decoration> decorations);
     SpirvId declare_struct(ir::TypeId id);
     void annotate_member(SpirvId structure, uint32_t index, const ir::Member& member);
     void complete_forward_pointers();

@@ -32,7 +32,11 @@ SpirvId Declarations::type(TypeId id) {
         return known;
     }
     const SpirvId declared = declare_type(id);
-    types_[id].id = declared;
+    if (std::exchange(types_[id].id, declared) == 0) {
+        for (const Decoration& decoration : module_[id].decorations) {
+            emit_decoration(declared, std::nullopt, decoration);
+        }
+    }
     complete_forward_pointers();
     return declared;
 }
@@ -190,12 +194,21 @@ void Declarations::complete_forward_pointers() {
     is_completing_pointers_ = false;
 }
 
+/// The constants that a member's decorations name must come before its struct.
+void Declarations::declare_parameters(std::span<const Decoration> decorations) {
+    for (const Decoration& decoration : decorations) {
+        Words unused;
+        append_parameters(unused, decoration.operands);
+    }
+}
+
 SpirvId Declarations::declare_struct(TypeId id) {
     const Struct& definition = module_.types.definition(id);
     Words members;
     uint32_t depth = 1;
     ++open_structs_;
     for (const Member& member : definition.members) {
+        declare_parameters(member.decorations);
         // An array's length may lead back to the struct that holds it, so the limit must also stop the descent.
         output_.check_limit(open_structs_, limits::struct_nesting, "levels of nested structs");
         members.push_back(open_structs_ <= limits::struct_nesting ? type(member.type) : 0);

@@ -210,7 +210,11 @@ private:
         using enum spv::ExecutionModel;
         for (EntryPoint& entry : module_.entry_points) {
             const spv::ExecutionModel model = entry.model;
-            if (model == GLCompute || model == TaskNV || model == MeshNV || model == TaskEXT || model == MeshEXT) {
+            const bool has_workgroups =
+                model == GLCompute || model == TaskNV || model == MeshNV || model == TaskEXT || model == MeshEXT;
+            const bool is_sized_by_tiles =
+                std::ranges::count(entry.modes, spv::ExecutionMode::TileShadingRateQCOM, &ExecutionMode::kind) > 0;
+            if (has_workgroups && !is_sized_by_tiles) {
                 set_mode(entry, spv::ExecutionMode::LocalSizeId, sizes);
             }
         }

@@ -58,9 +58,8 @@ bool TypeReader::read(const Instruction& instruction) {
         break;
     }
 
-    check_decorations(instruction.result, module_[type].kind);
     if (instruction.result) {
-        definitions_.define(instruction.result, type);
+        definitions_.define(instruction.result, with_other_decorations(instruction.result, type));
     }
     return true;
 }
@@ -86,11 +85,11 @@ TypeId TypeReader::read_number(Operands& operands) {
 TypeId TypeReader::read_vector(Operands& operands) {
     const TypeId component = definitions_.type(operands.id());
     const uint32_t count = operands.word();
-    if (module_[component].kind != TypeKind::Scalar || count < 2) {
-        definitions_.fail("a vector needs two or more scalars");
+    if (module_[component].kind != TypeKind::Scalar || count == 0) {
+        definitions_.fail("a vector needs scalars as its components");
         return {};
     }
-    if (count > Types::max_components) {
+    if (count == 1 || count > Types::max_components) {
         return module_.types.generic(spv::Op::TypeVector, {module_.type_name(component), module_.literal(count)},
                                      component);
     }
@@ -220,23 +219,30 @@ TypeId TypeReader::read_generic(Operands& operands) {
 
 // Decorations.
 
-void TypeReader::check_decorations(ResultId id, TypeKind kind) {
-    const auto is_kept = [&](spv::Decoration decoration) {
+/// Those that have no field of their own in the IR.
+TypeId TypeReader::with_other_decorations(ResultId id, TypeId type) {
+    const TypeKind kind = module_[type].kind;
+    const auto has_field = [&](spv::Decoration decoration) {
         using enum spv::Decoration;
-        if (kind == TypeKind::Struct) {
-            // The last two only say how the offsets were chosen.
-            return decoration == Block || decoration == BufferBlock || decoration == GLSLShared ||
-                   decoration == GLSLPacked;
-        }
-        return (decoration == ArrayStride && (kind == TypeKind::Array || kind == TypeKind::Pointer)) ||
-               (decoration == ArrayStrideIdEXT && kind == TypeKind::Array);
+        return (kind == TypeKind::Struct && (decoration == Block || decoration == BufferBlock)) ||
+               (kind == TypeKind::Array && (decoration == ArrayStride || decoration == ArrayStrideIdEXT)) ||
+               (kind == TypeKind::Pointer && decoration == ArrayStride);
     };
+
+    Decorations others;
     for (const Annotation& annotation : definitions_.annotations_of(id)) {
-        if (annotation.kind && !annotation.member && !is_kept(*annotation.kind)) {
-            fail(definitions_.diagnostics, annotation.source->loc, "the decoration {} is not supported on this type",
-                 spv::find(*annotation.kind)->name);
+        if (annotation.kind && !annotation.member && !has_field(*annotation.kind)) {
+            others.push_back(definitions_.decoration_in(annotation));
         }
     }
+    if (others.empty() || definitions_.has_failed()) {
+        return type;
+    }
+    if (!module_[type].is_aggregate()) {
+        definitions_.fail("the decoration {} is not supported on this type", spv::find(others[0].kind)->name);
+        return type;
+    }
+    return module_.types.decorated(type, others);
 }
 
 ValueId TypeReader::parameter_of(ResultId id, spv::Decoration kind) {

@@ -29,7 +29,7 @@ private:
     ir::TypeId struct_for(ResultId id);
     void annotate_member(ir::Member& member, const Annotation& annotation);
 
-    void check_decorations(ResultId id, ir::TypeKind kind);
+    ir::TypeId with_other_decorations(ResultId id, ir::TypeId type);
     ir::ValueId parameter_of(ResultId id, spv::Decoration kind);
     uint32_t stride_of(ResultId id);
 

@@ -187,7 +187,9 @@ private:
 
     std::string struct_text(TypeId type) {
         const Struct& definition = module_.types.definition(type);
-        std::string result = format_text("struct {}{} {{\n", type_text(type), definition.is_block ? " [block]" : "");
+        std::string own_attributes = definition.is_block ? "block" : "";
+        append_item(own_attributes, decorations_text(module_[type].decorations));
+        std::string result = format_text("struct {}{} {{\n", type_text(type), bracketed(own_attributes));
         for (const Member& member : definition.members) {
             const std::string member_type = type_text(member.type);
             std::string attributes = member.offset ? format_text("offset {}", *member.offset) : "";
@@ -499,9 +501,10 @@ private:
         case TypeKind::Array: {
             const std::string element = type_text(type.element);
             const std::string length = length_text(type.length);
-            return format_text(
-                "array<{}{}{}>", element, length,
-                type.specialized_stride ? ", stride " + value_text(module_.resolve(type.specialized_stride)) : stride);
+            const std::string layout =
+                type.specialized_stride ? ", stride " + value_text(module_.resolve(type.specialized_stride)) : stride;
+            return format_text("array<{}{}{}{}>", element, length, layout,
+                               bracketed(decorations_text(type.decorations)));
         }
         case TypeKind::Struct:
             if (struct_names_[id].empty()) {

@@ -130,11 +130,15 @@ private:
         }
 
         Struct& definition = module_.types.definition(type);
-        definition.is_block = tokens_.accept("[");
-        if (definition.is_block) {
-            tokens_.expect("block");
-            tokens_.expect("]");
-        }
+        Decorations decorations;
+        terms_.bracketed([&] {
+            if (tokens_.accept("block")) {
+                definition.is_block = true;
+            } else {
+                decorations.push_back(terms_.decoration());
+            }
+        });
+        module_.types.decorated(type, decorations);
         for (tokens_.expect("{"); tokens_.has_line_before_brace(); tokens_.end_line()) {
             definition.members.push_back(read_member());
         }
@@ -147,7 +151,7 @@ private:
             tokens_.take();
         }
         member.type = terms_.type();
-        read_bracketed([&] {
+        terms_.bracketed([&] {
             if (tokens_.accept("offset")) {
                 member.offset = terms_.word();
             } else if (tokens_.accept("matrix_stride")) {
@@ -231,19 +235,9 @@ private:
 
     // Definitions and attributes.
 
-    template <typename ReadOne>
-    void read_bracketed(ReadOne read_one) {
-        if (tokens_.accept("[")) {
-            do {
-                read_one();
-            } while (tokens_.accept(","));
-            tokens_.expect("]");
-        }
-    }
-
     Attributes read_attributes(Op op) {
         Attributes attributes;
-        read_bracketed([&] {
+        terms_.bracketed([&] {
             for (const auto& [flag, name] : flag_names) {
                 if (tokens_.accept(name)) {
                     attributes.flags |= flag;

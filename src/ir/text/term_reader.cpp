@@ -183,12 +183,18 @@ TypeId TermReader::array_type() {
     if (tokens_.peek(1).text != "stride" && tokens_.accept(",")) {
         length = is_number(tokens_.peek()) ? module_.u32(word()) : value();
     }
+    TypeId array;
     if (tokens_.peek(1).text == "stride" && !is_number(tokens_.peek(2))) {
         tokens_.expect(",");
         tokens_.expect("stride");
-        return module_.types.array_with_specialized_stride(element, length, value());
+        array = module_.types.array_with_specialized_stride(element, length, value());
+    } else {
+        array = module_.types.array(element, length, stride());
     }
-    return module_.types.array(element, length, stride());
+
+    Decorations decorations;
+    bracketed([&] { decorations.push_back(decoration()); });
+    return module_.types.decorated(array, decorations);
 }
 
 TypeId TermReader::image_type() {

@@ -46,6 +46,17 @@ public:
 
     Decoration decoration();
 
+    /// Reads a list in square brackets, if there is one.
+    template <typename ReadOne>
+    void bracketed(ReadOne read_one) {
+        if (tokens_.accept("[")) {
+            do {
+                read_one();
+            } while (tokens_.accept(","));
+            tokens_.expect("]");
+        }
+    }
+
 private:
     bool at_operand() const;
     ValueId operand(OperandKinds& kinds);

@@ -119,6 +119,7 @@ private:
     void check_type(TypeId id) {
         const Type& type = module_[id];
         const Type& element = module_[type.element];
+        check_decorations(type.decorations, user_);
         switch (type.kind) {
         case TypeKind::Matrix:
             require(is_float(type.scalar), user_, "has a matrix type whose components are not floats");
