@@ -1,4 +1,5 @@
 // Turns a few early exits from a block, as inlined returns leave them, into nested ifs, so that the block can go.
+// Early returns from a function go the same way.
 //
 //     %r = block {                          %r = if %c {
 //         if %c { exit block %a }               exit %a
@@ -55,6 +56,28 @@ public:
             height = std::max(height, own_height);
         }
         return height;
+    }
+
+    /// A function's returns become exits from a block around its body, which is then nested like any other.
+    void visit_function(ValueId function) {
+        const RegionId body = module_.body(function);
+        if (visit(body, 0) >= max_depth || count_ifs_to_nest(function) == 0) {
+            return;
+        }
+
+        const TypeId type = module_[function].type;
+        Fragment code = extract_all(module_, body);
+        Builder builder(module_, Cursor::end(body));
+        const ValueId block = builder.block({&type, type ? 1U : 0U});
+        std::move(code).reinsert(Cursor::end(module_.body(block)));
+        for (const ValueId jump : ValueList(module_.jumps_to(function))) {
+            retarget(module_, jump, block);
+        }
+        builder.exit(function, module_.results(block));
+
+        count_ifs_to_nest(block);
+        nest(module_.body(block), block);
+        dissolve_block(module_, block);
     }
 
 private:
@@ -140,7 +163,7 @@ private:
 void nest_early_exits(Module& module, const Options& /*options*/) {
     ExitNester nester(module);
     for (const ValueId function : module.functions) {
-        nester.visit(module.body(function), 0);
+        nester.visit_function(function);
     }
 }
 

@@ -18,7 +18,12 @@ constexpr Pass passes[] = {
     {"split-variables", "Give each member of a struct variable a variable of its own", split_variables},
     {"simplify", "Fold, rewrite and number values, forward loads, and drop dead branches", simplify},
     {"tables", "Read local constants and copies from read-only memory instead", make_tables},
-    {"early-exits", "Turn a few early exits from a block into nested ifs", nest_early_exits},
+    {"unroll", "Unroll loops that ask for it, or that become no larger", unroll_loops},
+    {"early-exits", "Turn a few early exits from a block or function into nested ifs", nest_early_exits},
+    {"merge-ifs", "Merge neighbouring ifs that test the same thing, or opposite things", merge_ifs},
+    {"share-differences", "Compare by the difference that is computed anyway", share_differences},
+    {"hoist", "Move out of loops what is the same on every trip", hoist_invariants},
+    {"dead-components", "Stop computing the components of vectors that nothing uses", remove_dead_components},
     {"selects", "Turn small ifs into selects", make_selects},
     {"narrow-loads", "Load only the part that is used", narrow_loads},
     {"dead-code", "Remove instructions, results and constructs that have no effect", remove_dead_code},
@@ -36,8 +41,9 @@ constexpr const Pass* unoptimised[] = {named("propagate-precise"), named("dead-f
 constexpr const Pass* optimised[] = {
     named("propagate-precise"), named("inline"), named("localise"), named("gather-outputs"),
     named("promote"), named("split-results"), named("simplify"), named("dead-code"),
-    named("tables"), named("split-variables"), named("promote"),
-    named("early-exits"), named("selects"), named("simplify"), named("dead-code"),
+    named("unroll"), named("tables"), named("split-variables"), named("promote"),
+    named("early-exits"), named("merge-ifs"), named("share-differences"), named("selects"),
+    named("hoist"), named("dead-components"), named("simplify"), named("dead-code"),
     named("narrow-loads"), named("dead-declarations"),
 };
 // clang-format on

@@ -70,5 +70,5 @@ needs() {
 
 # messages [FLAGS] FILE: the first line of each diagnostic and note.
 messages() {
-    sheen "$@" 2>&1 | grep -E '^([^ ]+:| +) (error|warning|note): '
+    sheen "$@" 2>&1 | grep -E '^([^ ]+:( word [0-9]+:)?| +) (error|warning|note): '
 }

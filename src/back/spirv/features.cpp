@@ -38,7 +38,7 @@ Features::Features(const Module& module, Output& output, spv::Target target)
         requirements.add(capability);
     }
     for (const std::string_view extension : module.stated_extensions) {
-        requirements.add_extension(extension);
+        requirements.state_extension(extension);
     }
     for (const EntryPoint& entry : module.entry_points) {
         output.loc = module[entry.function].loc;

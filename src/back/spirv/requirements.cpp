@@ -50,6 +50,12 @@ void Requirements::add(Capability capability) {
     }
 }
 
+void Requirements::state_extension(std::string_view name) {
+    if (std::ranges::find(extensions_, name) == extensions_.end()) {
+        extensions_.push_back(name);
+    }
+}
+
 void Requirements::add_extension(std::string_view name) {
     if (std::ranges::find(extensions_, name) != extensions_.end()) {
         return;

@@ -16,6 +16,9 @@ public:
     void add(spv::Capability capability);
     void add_extension(std::string_view name);
 
+    /// Whoever states an extension answers for its being available to the target.
+    void state_extension(std::string_view name);
+
     /// Notes what an opcode, an enumerant or each bit of a mask needs.
     void use(spv::Kind kind, uint32_t word);
 

@@ -468,7 +468,8 @@ Complaint check_types(const Module& module, ValueId value) {
         const auto is_value = [&](ValueId operand) {
             return module[operand].op != Op::Function && module[operand].op != Op::TypeName;
         };
-        if (!std::ranges::all_of(operands.subspan(inst.op == Op::Call && !operands.empty() ? 1 : 0), is_value)) {
+        const bool starts_with_name = (inst.op == Op::Call || inst.op == Op::Abort) && !operands.empty();
+        if (!std::ranges::all_of(operands.subspan(starts_with_name ? 1 : 0), is_value)) {
             return "has a function or a type where it needs a value";
         }
         if (inst.op != Op::Call && bool(inst.type) != gives_value(inst.op)) {

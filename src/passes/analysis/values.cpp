@@ -1,11 +1,23 @@
 #include "passes/analysis/values.h"
 
+#include <algorithm>
+
 #include "ir/edit.h"
 #include "ir/walk.h"
 
 namespace sheen::passes {
 
 using namespace ir;
+
+namespace {
+
+bool has_any_mode(const Module& module, std::initializer_list<spv::ExecutionMode> kinds) {
+    return std::ranges::any_of(module.entry_points, [&](const EntryPoint& entry) {
+        return std::ranges::find_first_of(entry.modes, kinds, {}, &ExecutionMode::kind) != entry.modes.end();
+    });
+}
+
+}  // namespace
 
 TypeContents::Contents TypeContents::of(TypeId type) {
     Contents contents = contents_.get(type);
@@ -40,6 +52,17 @@ void carry_non_uniform(Module& module, ValueId value, ValueId replacement) {
 void substitute(Module& module, ValueId value, ValueId replacement) {
     carry_non_uniform(module, value, replacement);
     replace(module, value, replacement);
+}
+
+bool has_strict_floats(const Module& module, const Options& options) {
+    using enum spv::ExecutionMode;
+    return options.strict_floats || has_foreign_floats(module) ||
+           has_any_mode(module, {SignedZeroInfNanPreserve, DenormPreserve, RoundingModeRTE}) ||
+           std::ranges::count(module.stated_capabilities, spv::Capability::FloatControls2) > 0;
+}
+
+bool has_foreign_floats(const Module& module) {
+    return has_any_mode(module, {spv::ExecutionMode::RoundingModeRTZ, spv::ExecutionMode::DenormFlushToZero});
 }
 
 SideTable<ValueId, uint32_t> count_uses(const Module& module) {

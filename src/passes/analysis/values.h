@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "passes/pipeline.h"
 
 namespace sheen::passes {
 
@@ -33,6 +34,12 @@ void carry_non_uniform(ir::Module& module, ir::ValueId value, ir::ValueId replac
 
 /// `ir::replace`, except that a `nonuniform` flag passes to the replacement.
 void substitute(ir::Module& module, ir::ValueId value, ir::ValueId replacement);
+
+/// Whether only exact rewrites of floats are allowed: by request, or because the module controls how floats behave.
+bool has_strict_floats(const ir::Module& module, const Options& options);
+
+/// Whether the module asks for a rounding or a treatment of denormals that `evaluate` does not have.
+bool has_foreign_floats(const ir::Module& module);
 
 /// How many operands in the module's functions name each value.
 SideTable<ir::ValueId, uint32_t> count_uses(const ir::Module& module);

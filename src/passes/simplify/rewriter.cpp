@@ -51,6 +51,16 @@ bool can_specialise(const Module& module, ValueId inst) {
     return std::ranges::find(always, op) != std::end(always);
 }
 
+/// Whether it does more to a float than move it.
+bool computes_with_floats(const Module& module, ValueId inst) {
+    const auto is_of_floats = [&](ValueId value) {
+        return module.type_of(value).is_numeric() && is_float(module.type_of(value).scalar);
+    };
+    const Op op = module[inst].op;
+    const bool only_moves = (op >= Op::Construct && op <= Op::Select) || op == Op::Bitcast;
+    return !only_moves && (is_of_floats(inst) || std::ranges::any_of(module.operands(inst), is_of_floats));
+}
+
 uint32_t hash_of(const Module& module, ValueId value) {
     const Inst& inst = module[value];
     const std::span<const ValueId> operands = module.operands(value);
@@ -85,7 +95,8 @@ Rewriter::Rewriter(Module& target, const Options& options)
       scope(target),
       lanes(target),
       contents(target),
-      strict_floats_(options.strict_floats),
+      strict_floats_(has_strict_floats(target, options)),
+      foreign_floats_(has_foreign_floats(target)),
       lacking_(options.lacking),
       uses_(count_uses(target)),
       numbers_(1) {}
@@ -142,6 +153,9 @@ void Rewriter::set_operand(ValueId inst, size_t position, ValueId operand) {
 
 bool Rewriter::is_rewritable(ValueId inst) {
     if (module[inst].op == Op::Generic || module[inst].op == Op::Extended) {
+        return false;
+    }
+    if (foreign_floats_ && computes_with_floats(module, inst)) {
         return false;
     }
     const auto is_restricted = [&](ValueId value) { return contents.is_storage_only(module[value].type); };

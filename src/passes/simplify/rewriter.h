@@ -74,6 +74,7 @@ private:
     ir::ValueId number(ir::ValueId inst);
 
     bool strict_floats_;
+    bool foreign_floats_;
     std::span<const ir::Op> lacking_;
     RuleIndex rules_;
     SideTable<ir::ValueId, uint32_t> uses_;

@@ -11,9 +11,9 @@
 // rewriter.h has the steps for a value, rule.h the algebra and loads.h the rules for memory. This file has the walk and
 // the control flow.
 //
-// No work moves. An instruction is only ever replaced by a value that is in scope, and so has been computed on every
-// path here, or by new instructions in its own place. A convergent one is only merged with another in the same stretch
-// of straight code, which the same invocations run.
+// Work only moves out of a region that is sure to run whenever what follows does. An instruction is only ever replaced
+// by a value that is in scope, and so has been computed on every path here, or by new instructions in its own place. A
+// convergent one is only merged with another in the same stretch of straight code, which the same invocations run.
 //
 // The cost is linear: rewrites go to a bounded depth, and nothing is walked twice. What is left unused is for
 // `dead-code` to remove.
@@ -22,6 +22,7 @@
 
 #include "ir/edit.h"
 #include "passes/passes.h"
+#include "passes/simplify/facts.h"
 #include "passes/simplify/loads.h"
 #include "passes/simplify/rewriter.h"
 
@@ -30,16 +31,10 @@ namespace {
 
 using namespace ir;
 
-/// The value that a condition has for as long as the walk is inside a region.
-struct Fact {
-    RegionId region;
-    bool truth = false;
-};
-
 class Simplifier {
 public:
     Simplifier(Module& module, const Options& options)
-        : module_(module), rewriter_(module, options), memory_(rewriter_) {}
+        : module_(module), rewriter_(module, options), memory_(rewriter_), facts_(module, rewriter_.scope) {}
 
     void run(ValueId function) {
         rewriter_.function_body = module_.body(function);
@@ -91,27 +86,21 @@ private:
 
     // Conditions that are known.
 
-    void learn(ValueId condition, bool truth, RegionId region) {
-        if (!rewriter_.scope.is_open(facts_.get(condition).region)) {
-            facts_[condition] = {region, truth};
-        }
-    }
-
     void apply_facts(ValueId inst) {
         const Op op = module_[inst].op;
         const size_t count =
             op == Op::And || op == Op::Or ? 2 : (op == Op::If || op == Op::Select || op == Op::Not ? 1 : 0);
         for (size_t position = 0; position < count; ++position) {
-            const Fact fact = facts_.get(module_.operand(inst, position));
-            if (rewriter_.scope.is_open(fact.region)) {
-                rewriter_.set_operand(inst, position, module_.boolean(fact.truth));
+            if (const std::optional<bool> truth = facts_.truth_of(module_.operand(inst, position))) {
+                rewriter_.set_operand(inst, position, module_.boolean(*truth));
             }
         }
     }
 
     // Before a construct is walked.
 
-    /// Drops the regions that cannot run. Gives true if the rest could then take the construct's place.
+    /// Drops the regions that cannot run. Gives true if that has brought code out that stands before the construct, or
+    /// in its place.
     [[gnu::noinline]] bool open_up(ValueId construct) {
         apply_facts(construct);
         const Op op = module_[construct].op;
@@ -126,7 +115,42 @@ private:
             collapse_to_block(module_, construct, only);
         }
         drop_unchanged_parameters(construct);
-        return module_[construct].op == Op::Block && dissolve_block(module_, construct);
+        if (module_[construct].op == Op::If) {
+            unnest_guarded_code(construct);
+        }
+        return module_[construct].op == Op::Block && (dissolve_block(module_, construct) || shrink(construct));
+    }
+
+    /// If only one branch comes out of an if, its code may as well follow the if, where more can see its values.
+    void unnest_guarded_code(ValueId branch) {
+        const std::span<const ValueId> exits = module_.jumps_to(branch);
+        if (exits.size() != 1 || module_.enclosing(exits[0]) != branch || module_.construct(branch).hint_mask() != 0) {
+            return;
+        }
+        const ValueId exit = exits[0];
+        const std::span<const ValueId> results = module_.results(branch);
+        for (size_t index = 0; index < results.size(); ++index) {
+            rewriter_.replace(results[index], module_.operand(exit, index));
+        }
+        drop_replaced(module_, branch);
+        extract(module_, Cursor::start(module_[exit].parent), Cursor::before(exit)).reinsert(Cursor::after(branch));
+    }
+
+    /// Likewise, a block need only begin at the first instruction that may exit it. Gives whether any moved out.
+    bool shrink(ValueId block) {
+        for (const ValueId exit : module_.jumps_to(block)) {
+            for (ValueId inst = exit; inst != block && std::exchange(exited_from_[inst], block) != block;) {
+                inst = module_.enclosing(inst);
+            }
+        }
+        ValueId first_kept = module_[module_.body(block)].first;
+        while (exited_from_.get(first_kept) != block) {
+            first_kept = module_[first_kept].next;
+        }
+        Fragment moved = extract(module_, Cursor::start(module_.body(block)), Cursor::before(first_kept));
+        const bool has_moved = !moved.empty();
+        std::move(moved).reinsert(Cursor::before(block));
+        return has_moved;
     }
 
     RegionId only_region_entered(ValueId construct) const {
@@ -173,7 +197,7 @@ private:
         }
         for (const RegionId region : module_.regions(construct)) {
             if (module_[construct].op == Op::If) {
-                learn(module_.operand(construct, 0), module_[region].position == 0, region);
+                facts_.learn(module_.operand(construct, 0), module_[region].position == 0, region);
             }
             visit(region);
         }
@@ -197,7 +221,7 @@ private:
         // If only one branch comes out, what follows knows the condition.
         const RegionId source = exits.size() == 1 ? module_[exits[0]].parent : RegionId();
         if (module_[construct].op == Op::If && module_[source].owner == construct) {
-            learn(module_.operand(construct, 0), module_[source].position == 0, module_[construct].parent);
+            facts_.learn(module_.operand(construct, 0), module_[source].position == 0, module_[construct].parent);
         }
 
         const ValueId next = module_[construct].next;
@@ -220,16 +244,34 @@ private:
             }
             if (const ValueId common = rewriter_.scope.common_value(incoming)) {
                 rewriter_.replace(results[index], common);
+            } else if (const ValueId condition = as_own_condition(construct, exits, incoming)) {
+                rewriter_.replace(results[index], condition);
             } else {
                 rewriter_.lanes.note_merge(results[index], incoming, rewriter_.scope);
             }
         }
     }
 
+    /// A result that is true from one branch and false from the other says again what the if tested.
+    ValueId as_own_condition(ValueId construct, Values exits, Values incoming) {
+        const auto ends_branch = [&](ValueId exit) { return module_.enclosing(exit) == construct; };
+        const auto is_truth_value = [&](ValueId value) {
+            return module_[value].op == Op::Constant && module_.type_of(value).scalar == Scalar::Bool;
+        };
+        if (module_[construct].op != Op::If || !std::ranges::all_of(exits, ends_branch) ||
+            !std::ranges::all_of(incoming, is_truth_value)) {
+            return {};
+        }
+        const ValueId condition = module_.operand(construct, 0);
+        const bool is_same = (module_[module_[exits[0]].parent].position == 0) == (module_[incoming[0]].bits != 0);
+        return is_same ? condition : rewriter_.make(construct, Op::Not, module_[condition].type, {condition});
+    }
+
     Module& module_;
     Rewriter rewriter_;
     MemoryContents memory_;
-    SideTable<ValueId, Fact> facts_;
+    Facts facts_;
+    SideTable<ValueId, ValueId> exited_from_;  ///< For an exit or a construct around one, the block that it leaves.
 };
 
 }  // namespace

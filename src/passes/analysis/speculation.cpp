@@ -1,0 +1,102 @@
+#include "passes/analysis/speculation.h"
+
+#include <algorithm>
+
+#include "passes/analysis/memory.h"
+
+namespace sheen::passes {
+
+using namespace ir;
+
+namespace {
+
+/// How much work the two branches of an if may hold together, in simple operations.
+constexpr uint32_t usual_budget = 12;
+constexpr uint32_t flatten_budget = 256;
+
+/// Whether the load reads a fixed place, inside a variable that never changes and is always there.
+bool is_safe_load(const Module& module, ValueId load) {
+    const Address address = address_of(module, module.operand(load, 0));
+    const Type& pointer = module.type_of(address.root);
+    const bool is_resource_array =
+        module[pointer.element].kind == TypeKind::Array && pointer.storage != spv::StorageClass::Input;
+    if (module[address.root].op != Op::Variable || !is_read_only(pointer.storage) || is_resource_array ||
+        is_volatile(module, load)) {
+        return false;
+    }
+
+    TypeId type = pointer.element;
+    for (const ValueId index : address.indices) {
+        const std::optional<uint32_t> part = constant_index(module, type, index);
+        if (!part) {
+            return false;
+        }
+        type = module.types.part(type, *part);
+    }
+    return module[type].is_numeric();
+}
+
+}  // namespace
+
+bool is_safe_to_speculate(const Module& module, ValueId inst) {
+    switch (module[inst].op) {
+    case Op::Load:
+        return is_safe_load(module, inst);
+    case Op::UDiv:
+    case Op::UMod:
+    case Op::SDiv:
+    case Op::SRem:
+    case Op::SMod: {
+        const Inst& divisor = module[module.operand(inst, 1)];
+        return divisor.op == Op::Constant && sign_extend(module[divisor.type].scalar, divisor.bits) > 0;
+    }
+    case Op::ExtractDynamic:
+    case Op::InsertDynamic:
+    case Op::ArrayLength:
+        return false;
+    default:
+        return !module[inst].traits().has({Trait::Reads, Trait::Writes, Trait::Convergent, Trait::MayTrap,
+                                           Trait::Distinct, Trait::HasRegions, Trait::Terminator}) &&
+               !module[inst].flags.has(Flag::Volatile);
+    }
+}
+
+uint32_t cost_of(const Module& module, ValueId inst) {
+    const Op op = module[inst].op;
+    if (op == Op::Access || op == Op::Extract || op == Op::Construct || op == Op::Shuffle || op == Op::Insert ||
+        op == Op::Bitcast) {
+        return 1;
+    }
+    const auto is_matrix = [&](ValueId operand) { return module.type_of(operand).kind == TypeKind::Matrix; };
+    return std::ranges::any_of(module.operands(inst), is_matrix) ? 32 : 4;
+}
+
+std::optional<uint32_t> excess_over_selects(const Module& module, TypeContents& contents, ValueId branch) {
+    const uint32_t hints = module.construct(branch).hint_mask();
+    const auto can_select = [&](ValueId result) {
+        return module.type_of(result).is_scalar_or_vector() && contents.can_merge(module[result].type);
+    };
+    if ((hints & spv::word(spv::SelectionControl::DontFlatten)) != 0 ||
+        !std::ranges::all_of(module.results(branch), can_select)) {
+        return std::nullopt;
+    }
+
+    const uint32_t budget =
+        4 * ((hints & spv::word(spv::SelectionControl::Flatten)) != 0 ? flatten_budget : usual_budget);
+    uint32_t cost = 0;
+    for (const RegionId region : module.regions(branch)) {
+        const ValueId last = module[region].last;
+        if (module[last].op != Op::Exit || module[last].target() != branch) {
+            return std::nullopt;
+        }
+        for (ValueId inst = module[region].first; inst != last; inst = module[inst].next) {
+            cost += cost_of(module, inst);
+            if (cost > 2 * budget || !is_safe_to_speculate(module, inst)) {
+                return std::nullopt;
+            }
+        }
+    }
+    return cost - std::min(cost, budget);
+}
+
+}  // namespace sheen::passes

@@ -1,0 +1,74 @@
+// Moves out of a loop what gives the same value on every trip.
+//
+//     loop (%i = 0) {                       %k = fmul %a, %b
+//         %k = fmul %a, %b            =>    loop (%i = 0) {
+//         store (access @out, %i), %k           store (access @out, %i), %k
+//
+// The loop may run no trip at all, so the instruction must be safe to speculate, which also means that its value
+// depends on its operands alone. Code under an if or a switch stays: it may seldom run. An instruction leaves as many
+// loops as it can in one step.
+//
+// Operands come before their users, so one walk moves whole expressions.
+
+#include <algorithm>
+
+#include "ir/edit.h"
+#include "ir/walk.h"
+#include "passes/analysis/speculation.h"
+#include "passes/passes.h"
+
+namespace sheen::passes {
+namespace {
+
+using namespace ir;
+
+class Hoister {
+public:
+    explicit Hoister(Module& module) : module_(module) {}
+
+    /// The first `fenced` loops have a branch between them and the region, so nothing here leaves those.
+    void visit(RegionId region, size_t fenced) {
+        loops_around_[region] = loops_.size();
+        for (ValueId next = module_[region].first; next;) {
+            const ValueId inst = std::exchange(next, module_[next].next);
+            const Op op = module_[inst].op;
+            if (op == Op::Loop) {
+                loops_.push_back(inst);
+                visit(module_.body(inst), fenced);
+                loops_.pop_back();
+            } else if (module_[inst].is(Trait::HasRegions)) {
+                for (const RegionId nested : module_.regions(inst)) {
+                    visit(nested, op == Op::Block ? fenced : loops_.size());
+                }
+            } else if (fenced < loops_.size()) {
+                hoist_if_invariant(inst, fenced);
+            }
+        }
+    }
+
+private:
+    [[gnu::noinline]] void hoist_if_invariant(ValueId inst, size_t fenced) {
+        size_t loops_kept = fenced;
+        for (const ValueId operand : module_.operands(inst)) {
+            loops_kept = std::max(loops_kept, loops_around_.get(module_[operand].parent));
+        }
+        if (loops_kept < loops_.size() && is_safe_to_speculate(module_, inst)) {
+            extract(module_, Cursor::before(inst), Cursor::after(inst)).reinsert(Cursor::before(loops_[loops_kept]));
+        }
+    }
+
+    Module& module_;
+    ValueList loops_;  ///< That the walk is inside of, outermost first.
+    SideTable<RegionId, size_t> loops_around_;
+};
+
+}  // namespace
+
+void hoist_invariants(Module& module, const Options& /*options*/) {
+    Hoister hoister(module);
+    for (const ValueId function : module.functions) {
+        hoister.visit(module.body(function), 0);
+    }
+}
+
+}  // namespace sheen::passes
