@@ -108,10 +108,9 @@ private:
     bool is_in_pure_function() const { return context_.function != nullptr && context_.function->is_pure; }
 
     // places.cpp
-    template <typename Suits>
-    const Place* choose_place(bool is_written, Suits suits);
-    Piece indexed(const Place& place);
-    Piece index(uint32_t extent);
+    const Place* choose_place(bool is_written, const std::function<bool(const Place&)>& suits);
+    Piece indexed(const Place& place, uint32_t percent_constant = 65);
+    Piece index(uint32_t extent, uint32_t percent_constant = 65);
     std::string swizzle(uint32_t from, uint32_t size, bool is_written);
     std::optional<Piece> part_of_type(Type type, bool is_written);
     std::optional<Piece> whole_of_type(std::string_view type, bool is_written);
@@ -139,7 +138,8 @@ private:
     Piece late_declaration();
     Piece assignment();
     Piece update();
-    Piece observation(const Place& place);
+    Piece observation(const Place& place, const Piece& spelling);
+    Piece traffic();
     Piece call();
     Piece exchange();
     Piece jump();

@@ -26,8 +26,7 @@ std::optional<Type> type_named(std::string_view name) {
 }
 
 /// Null if none suits. Those declared last are favoured, so that values flow from one statement to the next.
-template <typename Suits>
-const Place* Generator::choose_place(bool is_written, Suits suits) {
+const Place* Generator::choose_place(bool is_written, const std::function<bool(const Place&)>& suits) {
     std::vector<const Place*> suitable;
     for (const Place& place : places_) {
         const bool is_writable =
@@ -43,16 +42,16 @@ const Place* Generator::choose_place(bool is_written, Suits suits) {
     return suitable[std::max(first, random_.below(suitable.size()))];
 }
 
-Piece Generator::indexed(const Place& place) {
+Piece Generator::indexed(const Place& place, uint32_t percent_constant) {
     Piece piece{place.pattern};
     for (const uint32_t extent : place.extents) {
-        piece.parts.push_back(index(extent));
+        piece.parts.push_back(index(extent, percent_constant));
     }
     return piece;
 }
 
-Piece Generator::index(uint32_t extent) {
-    if (random_.chance(65)) {
+Piece Generator::index(uint32_t extent, uint32_t percent_constant) {
+    if (random_.chance(percent_constant)) {
         return {std::to_string(random_.below(extent)), {}, Sort::Index, "0"};
     }
     const std::string pattern = std::has_single_bit(extent) ? format_text("($0 & {})", extent - 1)

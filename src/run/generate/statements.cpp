@@ -15,9 +15,10 @@ constexpr uint32_t max_trips = 5;
 /// No loop or call is added where it would run more statements than this.
 constexpr uint32_t max_cost = 120;
 
-/// What the place is a part of.
-std::string variable_of(const Piece& place) {
-    return place.pattern.substr(0, place.pattern.find_first_of(".["));
+/// What a place is a part of. The two views of a buffer count as one variable.
+std::string variable_of(std::string_view pattern) {
+    const std::string_view name = pattern.substr(0, pattern.find_first_of(".["));
+    return std::string(name == "quads" ? "words" : name);
 }
 
 }  // namespace
@@ -31,7 +32,7 @@ Piece Generator::block(uint32_t most_statements, bool may_jump) {
     }
     for (size_t index = scope.first_place(); index < places_.size(); ++index) {
         if (random_.chance(70)) {
-            statements.push_back(observation(places_[index]));
+            statements.push_back(observation(places_[index], indexed(places_[index])));
         }
     }
     if (may_jump && random_.chance(context_.can_break ? 30 : 12)) {
@@ -54,7 +55,7 @@ Piece Generator::statement() {
                                       &Generator::late_declaration, &Generator::assignment,  &Generator::assignment,
                                       &Generator::assignment,       &Generator::assignment,  &Generator::update,
                                       &Generator::update,           &Generator::call,        &Generator::call,
-                                      &Generator::exchange};
+                                      &Generator::traffic,          &Generator::traffic,     &Generator::exchange};
     static constexpr Maker compound[] = {&Generator::branch,
                                          &Generator::branch,
                                          &Generator::branch,
@@ -124,24 +125,53 @@ Piece Generator::update() {
     if (random_.chance(20)) {
         return statement_of(random_.one_of({"$0++;\n", "--$0;\n"}), {std::move(*target)});
     }
-    if (variable_of(*target) == "words" && random_.chance(30)) {
+    if (target->pattern.starts_with("words") && random_.chance(30)) {
         return statement_of("atomicAdd($0, $1);\n", {std::move(*target), storable(type)});
     }
     const std::string pattern = format_text("$0 {}= $1;\n", random_.one_of({'+', '+', '-', '*', '^', '|', '&'}));
     return statement_of(pattern, {std::move(*target), storable(type)});
 }
 
-Piece Generator::observation(const Place& place) {
+Piece Generator::observation(const Place& place, const Piece& spelling) {
     const std::optional<Type> type = type_named(place.type);
     std::vector<Piece> components;
     for (uint32_t lane = 0; type && !is_in_pure_function() && lane < type->size; ++lane) {
         if (type->size == 1 || random_.chance(70)) {
             const std::string component = type->size == 1 ? "$0" : format_text("$0.{}", "xyzw"[lane]);
             const std::string argument = type->base == Base::Float ? component : format_text("uint({})", component);
-            components.push_back(statement_of(format_text("see({});\n", argument), {indexed(place)}));
+            components.push_back(statement_of(format_text("see({});\n", argument), {spelling}));
         }
     }
     return list_of(std::move(components));
+}
+
+/// Loads and stores that keep returning to a few parts of one variable, which may or may not be the same part.
+Piece Generator::traffic() {
+    const Access access = random_.one_of({Access::Local, Access::Global});
+    const Place* first =
+        choose_place(true, [&](const Place& place) { return place.access == access && !place.extents.empty(); });
+    if (first == nullptr || is_in_pure_function()) {
+        return declaration();
+    }
+    const std::string variable = variable_of(first->pattern);
+    std::vector<std::pair<Place, Piece>> parts;
+    for (uint32_t count = random_.between(2, 3); count > 0; --count) {
+        const Place& part =
+            *choose_place(true, [&](const Place& place) { return variable_of(place.pattern) == variable; });
+        parts.emplace_back(part, indexed(part, 40));
+    }
+
+    std::vector<Piece> statements;
+    for (uint32_t count = random_.between(3, 6); count > 0; --count) {
+        const auto& [place, spelling] = random_.pick(parts);
+        Piece access_to_part = count > 1 && random_.chance(55)
+                                   ? statement_of("$0 = $1;\n", {spelling, storable(place.type)})
+                                   : observation(place, spelling);
+        statements.push_back(random_.chance(12)
+                                 ? statement_of("if ($0) {\n$1}\n", {condition(), std::move(access_to_part)})
+                                 : std::move(access_to_part));
+    }
+    return list_of(std::move(statements));
 }
 
 Piece Generator::call() {
@@ -159,9 +189,7 @@ Piece Generator::call() {
         std::optional<Piece> argument =
             parameter.is_written ? whole_of_type(parameter.type, true) : storable(parameter.type);
         if (parameter.is_written) {
-            const std::string variable = !argument                           ? ""
-                                         : variable_of(*argument) == "quads" ? "words"
-                                                                             : variable_of(*argument);
+            const std::string variable = argument ? variable_of(argument->pattern) : "";
             if (!argument || std::ranges::find(written, variable) != written.end()) {
                 const std::string name = new_name("v");
                 Piece fresh =
