@@ -28,13 +28,20 @@ Entity* Unit::find(Symbol name) {
 
 void Unit::declare(Name name, Entity entity) {
     check_name_is_free_to_use(name);
-    if (const Entity* earlier = scopes.find_in_current_scope(name.symbol)) {
+    if (const Entity* earlier = scopes.find_in_current_scope(name.symbol);
+        earlier != nullptr && !may_share_name(*earlier, entity.kind)) {
         error(name.loc, "'{}' is already declared in this scope", text(name.symbol))
             .note(earlier->loc, "declared here");
         return;
     }
     entity.loc = name.loc;
     scopes.declare(name.symbol, entity);
+}
+
+bool Unit::may_share_name(const Entity& earlier, Entity::Kind kind) const {
+    using Kinds = Flags<Entity::Kind>;
+    return language.version() == 110 && scopes.is_global() && earlier.hidden == nullptr &&
+           Kinds{earlier.kind, kind} == Kinds{Entity::Kind::Variable, Entity::Kind::Function};
 }
 
 void Unit::check_name_is_free_to_use(Name name) {

@@ -60,6 +60,9 @@ public:
     bool is_in_control_flow = false;
     bool has_returned = false;
 
+    /// The tree keeps no trace of a swizzle that selects one component, or all in order.
+    const Expr* last_swizzle = nullptr;
+
     /// Says nothing while the parser unwinds from a syntax error, when what it has read may be incomplete.
     template <typename... Args>
     Diagnostic& error(SourceLoc loc, fmt::format_string<Args...> pattern, Args&&... arguments) {
@@ -97,6 +100,9 @@ public:
 
     /// Declares a name that the source chose, unless it is reserved or already taken in this scope.
     void declare(Name name, Entity entity);
+    /// In GLSL 1.10, a global variable and a function may have one name.
+    bool may_share_name(const Entity& earlier, Entity::Kind kind) const;
+
     void check_name_is_free_to_use(Name name);
 
     /// An expression for the variable, noting that it is used.

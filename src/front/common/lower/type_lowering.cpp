@@ -46,12 +46,13 @@ void TypeLowering::add_memory_decorations(MemoryQualifiers memory, ir::Decoratio
     }
 }
 
-ir::TypeId TypeLowering::lower(const Type* type, LayoutRules rules) {
+ir::TypeId TypeLowering::lower(const Type* type, LayoutRules rules, bool is_in_struct) {
     ir::Types& types = module_.types;
     const bool is_laid_out = rules.packing != Packing::None;
 
     // In memory, a word stands where a resource was.
-    if (is_laid_out && (type->is(TypeKind::Image) || type->is(TypeKind::SampledImage))) {
+    if ((is_laid_out || (is_in_struct && structs_lack_resources)) &&
+        (type->is(TypeKind::Image) || type->is(TypeKind::SampledImage))) {
         return types.scalar(Scalar::U32);
     }
 
@@ -75,7 +76,7 @@ ir::TypeId TypeLowering::lower(const Type* type, LayoutRules rules) {
         return types.matrix(type->scalar, type->count, type->rows());
 
     case TypeKind::Array:
-        return types.array(lower(type->element, rules), type->length,
+        return types.array(lower(type->element, rules, is_in_struct), type->length,
                            is_laid_out ? static_cast<uint32_t>(layouts.array_stride(type, rules)) : 0);
 
     case TypeKind::Struct:
@@ -154,7 +155,7 @@ std::vector<ir::Member> TypeLowering::lower_fields(const Record& record, LayoutR
         ir::Member& member = members[index];
 
         member.name = module_.arena.copy_text(symbols_[field.name]);
-        member.type = lower(field.type, field_rules);
+        member.type = lower(field.type, field_rules, true);
         member.decorations.append(field.decorations);
         add_memory_decorations(field.memory.without(Memory::Restrict), member.decorations);
         if (is_relaxed(field.precision)) {

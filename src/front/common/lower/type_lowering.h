@@ -17,6 +17,9 @@ public:
 
     Layouts layouts;
 
+    /// The checker has moved the images out of every struct, so a word stands where each was.
+    bool structs_lack_resources = false;
+
     /// The type of a value. A block has the layout that it was declared with.
     ir::TypeId of(const Type* type) { return type->lowered ? type->lowered : type->lowered = lower(type, {}); }
 
@@ -31,7 +34,7 @@ public:
     void add_memory_decorations(MemoryQualifiers memory, ir::Decorations& decorations) const;
 
 private:
-    ir::TypeId lower(const Type* type, LayoutRules rules);
+    ir::TypeId lower(const Type* type, LayoutRules rules, bool is_in_struct = false);
     ir::TypeId lower_long_vector(const Type* type, Scalar scalar);
     ir::TypeId lower_image(const Type* type, spv::ImageFormat format);
     ir::TypeId lower_record(const Record& record, LayoutRules rules);

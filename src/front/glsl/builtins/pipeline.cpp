@@ -27,6 +27,9 @@ Expr* expand_derivative(BuiltInCall& call) {
     if (!call.unit.interface.has_derivatives(call.unit.language)) {
         return call.unit.refuse("outside a fragment shader, derivatives need a derivative_group layout first");
     }
+    if (call.tree.is_known(value)) {
+        return call.tree.number(call.result(), 0);
+    }
     return call.tree.convert(call.tree.operation(call.instruction(), value->type, {value}), call.result());
 }
 
@@ -34,6 +37,10 @@ Expr* expand_interpolation(BuiltInCall& call) {
     Expr* interpolant = call.arguments[0];
     if (storage_of(interpolant) != spv::StorageClass::Input) {
         return call.unit.refuse("only an input, or a part of one, can be interpolated");
+    }
+
+    if (interpolant == call.unit.last_swizzle && call.unit.options.opengl_rules && !call.unit.language.is_es()) {
+        call.unit.require(feature::since(440), interpolant->loc, "interpolating a swizzle");
     }
 
     // SPIR-V cannot interpolate doubles, but they are flat and so the same everywhere.

@@ -46,7 +46,9 @@ Expr* select_components(Unit& unit, Expr* base, std::string_view letters) {
         }
         lanes.push_back(position % set_size);
     }
-    return unit.tree.swizzle(base, lanes);
+    Expr* selected = unit.tree.swizzle(base, lanes);
+    unit.last_swizzle = selected;
+    return selected;
 }
 
 /// Whether it is the last member of a buffer, whose size is known only at run time.
@@ -86,6 +88,18 @@ bool note_index_of_unsized(Unit& unit, Expr* base, const Expr* index) {
     }
     unit.error(unit.tree.loc, "an array must be declared with a size before it is indexed by a variable");
     return false;
+}
+
+/// GLSL 4.60, section 4.1.9: it is no constant expression, and is settled when the stage is linked.
+Expr* late_length_of(Unit& unit, const Expr* array, Scalar scalar) {
+    const bool waits_for_layout = array->is(ExprKind::Variable) && unit.interface.is_sized_by_stage(array->variable);
+    if (front::root_variable(array) == nullptr || waits_for_layout ||
+        !unit.language.has(feature::since(430).or_with(Extension::ARB_shader_storage_buffer_object))) {
+        return unit.refuse("the array has no size yet");
+    }
+    Expr* constant = unit.tree.number(unit.types.scalar(scalar), 0);
+    unit.interface.late_lengths.push_back({array, constant});
+    return unit.tree.sequence({constant});
 }
 
 /// Early versions fix at compile time which resource or colour output is meant.
@@ -241,7 +255,7 @@ Expr* length_of(Unit& unit, Expr* base, Scalar scalar) {
         return tree.convert(tree.constant(length_type, type->length), scalar);
     }
     if (!is_run_time_member(base)) {
-        return unit.refuse("the array has no size yet");
+        return late_length_of(unit, base, scalar);
     }
     const Type* count_type = unit.types.scalar(ir::integer_scalar(ir::bit_width(scalar), false));
     Expr* block = tree.address_of(base->operands[0]);
@@ -296,8 +310,7 @@ bool check_readable(Unit& unit, const Expr* expr) {
         return false;
     }
     if (has_lost_resources(unit, expr)) {
-        unit.error(expr->loc,
-                   "a uniform struct that holds a sampler or image cannot be ported if it is used as a whole");
+        unit.error(expr->loc, "a struct that holds a sampler or image can be used as a whole only as an argument");
         return false;
     }
     if (type->holds.has(Holds::Opaque)) {

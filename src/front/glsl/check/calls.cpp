@@ -6,6 +6,7 @@
 #include "front/glsl/builtins/variables.h"
 #include "front/glsl/check/access.h"
 #include "front/glsl/check/overloads.h"
+#include "front/glsl/link/struct_resources.h"
 #include "support/spelling.h"
 
 namespace sheen::glsl {
@@ -61,6 +62,13 @@ Expr* pass(Unit& unit, const Parameter& parameter, Expr* argument, const Signatu
     if (parameter.demand == Parameter::Demand::Place || parameter.type->is(TypeKind::String) ||
         argument->is(ExprKind::FunctionName)) {
         return argument;
+    }
+    if (has_lost_resources(unit, argument)) {
+        // What is left of the struct is plain data, which the callee gets a copy of.
+        Steps steps(tree);
+        Expr* copy = steps.place(tree.scratch(parameter.type));
+        steps.run(tree.assign(copy, argument));
+        return steps.finish(copy);
     }
     if (is_opaque && signature.function != nullptr && signature.function->intrinsic == nullptr &&
         !storage_of(argument)) {
@@ -185,6 +193,10 @@ std::string spelling_hint(Unit& unit, std::string_view text, Wanted wanted) {
 Expr* call(Unit& unit, Name name, Exprs arguments) {
     const std::string_view text = unit.text(name.symbol);
     const Entity* entity = unit.scopes.find(name.symbol);
+    if (unit.language.version() == 110 && entity != nullptr && entity->variable != nullptr &&
+        entity->variable->is_global() && is_function(entity->hidden)) {
+        entity = entity->hidden;
+    }
     if (entity != nullptr && !is_function(entity)) {
         const bool is_broken = entity->variable != nullptr && entity->variable->type->is_error();
         return is_broken ? unit.tree.error() : unit.refuse("'{}' is not a function here", text);
@@ -246,6 +258,14 @@ Expr* named_value(Unit& unit, Name name) {
         return unit.tree.error();
     }
 
+    if (unit.language.version() == 110) {
+        const Entity* beneath = entity;
+        while (is_function(beneath)) {
+            beneath = beneath->hidden;
+        }
+        entity = beneath != nullptr ? beneath : entity;
+    }
+
     switch (entity->kind) {
     case Entity::Kind::Variable:
         if (unit.interface.inputs.has({Layout::OriginUpperLeft, Layout::PixelCenterInteger}) &&
@@ -254,6 +274,9 @@ Expr* named_value(Unit& unit, Name name) {
         }
         return unit.use(entity->variable);
     case Entity::Kind::BlockMember:
+        if (entity->variable->flags.has(VariableFlag::BuiltIn)) {
+            unit.interface.used_built_in_members[name.symbol] = true;
+        }
         return unit.tree.member(unit.use(entity->variable), entity->field);
     case Entity::Kind::Function:
         if (unit.language.has(Extension::NV_cooperative_matrix2) && !is_function(entity->hidden)) {

@@ -89,7 +89,8 @@ Function* declare_function(Unit& unit, const Qualifiers& qualifiers, const Type*
 
     const Entity* entity = unit.scopes.find(name.symbol);
     if (entity != nullptr && entity->kind != Entity::Kind::Function &&
-        unit.scopes.find_in_current_scope(name.symbol) != nullptr) {
+        unit.scopes.find_in_current_scope(name.symbol) != nullptr &&
+        !unit.may_share_name(*entity, Entity::Kind::Function)) {
         unit.error(name.loc, "'{}' is already declared in this scope", text).note(entity->loc, "declared here");
     }
 

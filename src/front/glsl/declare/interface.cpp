@@ -33,6 +33,16 @@ const Type* sized_by_use(Unit& unit, const Type* type, uint32_t indexed_length) 
     return takes_size ? unit.array_of(type->element, std::max(indexed_length, 1U)) : type;
 }
 
+/// The type of a place, now that its variable has been merged with other units' and has all its sizes.
+const Type* settled_type(const Expr* place) {
+    if (place->is(ExprKind::Variable)) {
+        const Variable* home = place->variable->home.variable;
+        return (home != nullptr ? home : place->variable)->type;
+    }
+    const Type* whole = settled_type(place->operands[0]);
+    return place->is(ExprKind::Member) ? whole->record->fields[place->detail].type : whole->element;
+}
+
 /// The built-in arrays that a shader sizes have a limit each.
 void check_built_in_size(Unit& unit, std::string_view name, const Type* type, SourceLoc loc) {
     constexpr std::pair<std::string_view, std::string_view> limits[] = {{"gl_ClipDistance", "gl_MaxClipDistances"},
@@ -167,6 +177,14 @@ void size_remaining_arrays(Unit& unit) {
                 check_built_in_size(unit, unit.text(field.name), field.type, field.loc);
             }
         }
+    }
+
+    for (const auto& [array, constant] : unit.interface.late_lengths) {
+        const Type* type = settled_type(array);
+        if (!unit.module.is_constant(type->length)) {
+            unit.error(array->loc, "the length of this array is not known");
+        }
+        constant->detail = unit.module.constant(constant->type->scalar, type->count).index();
     }
 }
 

@@ -54,6 +54,14 @@ struct Interface {
 
     std::vector<front::Variable*> variables;  ///< All that are global, private ones too.
     std::vector<Global> globals;
+    /// A call of `length()` on an array whose size follows from its uses, and the constant that is to hold the answer.
+    struct LateLength {
+        const front::Expr* array;
+        front::Expr* constant;
+    };
+
+    std::vector<LateLength> late_lengths;
+    SideTable<Symbol, bool> used_built_in_members;
     std::vector<BuiltIn> built_ins;
     std::vector<const BuiltInBlock*> built_in_blocks;
     std::vector<SizedByStage> sized_by_stage;

@@ -94,7 +94,7 @@ void check_size_may_wait(Unit& unit, const Variable& variable) {
 /// An array without a size may be declared again with one. Gives false if this is no such declaration.
 bool resize(Unit& unit, const Type*& type, uint32_t indexed_length, const Declarator& declarator) {
     if (!type->is_unsized_array() || !declarator.type->is(TypeKind::Array) ||
-        declarator.type->element != type->element || declarator.initialiser != nullptr) {
+        declarator.type->element != type->element) {
         return false;
     }
     if (declarator.type->length && declarator.type->count < indexed_length) {
@@ -105,10 +105,12 @@ bool resize(Unit& unit, const Type*& type, uint32_t indexed_length, const Declar
     return true;
 }
 
-bool resize_earlier(Unit& unit, const Declarator& declarator) {
+/// Gives the variable that this declares again, if it does.
+Variable* resize_earlier(Unit& unit, const Declarator& declarator) {
     const Entity* earlier = unit.scopes.find_in_current_scope(declarator.name.symbol);
-    return earlier != nullptr && earlier->kind == Entity::Kind::Variable && !unit.language.is_es() &&
-           resize(unit, earlier->variable->type, earlier->variable->indexed_length, declarator);
+    const bool is_resized = earlier != nullptr && earlier->kind == Entity::Kind::Variable && !unit.language.is_es() &&
+                            resize(unit, earlier->variable->type, earlier->variable->indexed_length, declarator);
+    return is_resized ? earlier->variable : nullptr;
 }
 
 /// Gives a built-in a size, or the layout qualifiers that only it takes.
@@ -119,7 +121,9 @@ void redeclare_built_in(Unit& unit, const Entity& entity, const Qualifiers& qual
     const std::string_view name = unit.text(declarator.name.symbol);
     const SourceLoc loc = declarator.name.loc;
 
-    if (field != nullptr) {
+    if (field != nullptr && variable.loc && unit.options.opengl_rules) {
+        unit.error(loc, "'{}' cannot be redeclared outside its block, which was redeclared", name);
+    } else if (field != nullptr) {
         field->loc = loc;
     }
     const bool is_resized =
@@ -365,8 +369,10 @@ Variable* declare_local(Unit& unit, const Qualifiers& qualifiers, Declarator& de
     }
     check_qualifiers(unit, qualifiers, {plain_qualifiers, {}, is_reference(declarator.type)}, "a local variable");
     settle_type(unit, qualifiers, declarator);
-    if (declarator.type->is(TypeKind::Array) && resize_earlier(unit, declarator)) {
-        return nullptr;
+    if (Variable* earlier = declarator.type->is(TypeKind::Array) && !qualifiers.has(Qualifier::Const)
+                                ? resize_earlier(unit, declarator)
+                                : nullptr) {
+        return declarator.initialiser != nullptr ? earlier : nullptr;
     }
 
     Variable* variable = introduce(unit, qualifiers, declarator, StorageClass::Function);
@@ -403,7 +409,7 @@ void declare_global(Unit& unit, Qualifiers qualifiers, Declarator declarator) {
         redeclare_built_in(unit, *earlier, qualifiers, declarator);
         return;
     }
-    if (resize_earlier(unit, declarator)) {
+    if (declarator.initialiser == nullptr && resize_earlier(unit, declarator) != nullptr) {
         return;
     }
     if (declarator.type->is_error()) {
@@ -464,7 +470,8 @@ void requalify(Unit& unit, const Qualifiers& qualifiers, Name name) {
     check_qualifiers(unit, qualifiers, {allowed}, format_text("'{}' here", unit.text(name.symbol)));
 
     Field* field = entity->kind == Entity::Kind::BlockMember ? &variable.type->record->fields[entity->field] : nullptr;
-    if (variable.flags.has(VariableFlag::Used) && field == nullptr) {
+    if (field != nullptr ? unit.interface.used_built_in_members.get(name.symbol)
+                         : variable.flags.has(VariableFlag::Used)) {
         unit.error(name.loc, "'{}' cannot be given qualifiers after it is used", unit.text(name.symbol));
     }
     add_varying_decorations(unit, qualifiers, field != nullptr ? field->decorations : variable.decorations);

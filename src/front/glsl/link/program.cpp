@@ -108,6 +108,10 @@ void match_varyings(Unit& producer, Unit& consumer) {
         } else if (const std::string_view difference = difference_across(producer, *output, consumer, input);
                    !difference.empty()) {
             report_difference(consumer, *output->variable, *input.variable, difference);
+        } else if (input.variable->flags.has(VariableFlag::Used) && !output->variable->flags.has(VariableFlag::Used) &&
+                   producer.language.version() <= 120 && !producer.language.is_es()) {
+            consumer.error(input.variable->loc, "'{}' is used, so before GLSL 1.30 the vertex shader must write it",
+                           link_name(*input.variable));
         } else {
             input.layout.inherit(output->layout, Layout::Location);
             output->layout.inherit(input.layout, Layout::Location);

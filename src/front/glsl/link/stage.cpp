@@ -58,6 +58,7 @@ void StageBuilder::add(front::PreprocessorInput input) {
         return;
     }
 
+    tree_.lowered_types.structs_lack_resources = language.is_ported();
     tree_.types.begin_unit();
     Unit& unit = source.unit.emplace(source.preprocessed.tokens, language, options_, context_, tree_, program_);
     if (Parser(unit, source.preprocessed.directives).parse_shader() && is_sound()) {

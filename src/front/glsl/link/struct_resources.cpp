@@ -5,63 +5,102 @@ namespace {
 
 using Arrays = SmallVector<const Type*, 4>;
 
-/// `arrays` are those on the way to `type`, which become the outer dimensions of each resource in it.
-void declare_resources(Unit& unit, const Variable& uniform, const std::string& path, const Type* type, Arrays arrays) {
+/// Calls `visit(path, type)` for each resource. `arrays` are those on the way to `type`, which become the outer
+/// dimensions of each resource in it.
+template <typename Visit>
+void for_each_resource(Unit& unit, const std::string& path, const Type* type, Arrays arrays, Visit visit) {
     for (; type->is(TypeKind::Array); type = type->element) {
         arrays.push_back(type);
     }
     if (type->is(TypeKind::Struct)) {
         for (const Field& field : type->record->fields) {
             if (field.type->holds.has(Holds::Opaque)) {
-                declare_resources(unit, uniform, format_text("{}.{}", path, unit.text(field.name)), field.type, arrays);
+                for_each_resource(unit, format_text("{}.{}", path, unit.text(field.name)), field.type, arrays, visit);
             }
         }
         return;
     }
-
     for (; !arrays.empty(); arrays.pop_back()) {
         type = unit.types.array(type, arrays.back()->length, arrays.back()->count);
     }
-    const Symbol name = unit.context.symbols.intern(path);
-    Variable* resource = &unit.program.variables.emplace_back(
-        Variable{.name = unit.text(name), .type = type, .loc = uniform.loc, .storage = uniform.storage});
-    unit.scopes.declare(name, {.loc = uniform.loc, .variable = resource});
-    unit.interface.variables.push_back(resource);
-    unit.interface.globals.push_back({resource});
+    visit(path, type);
+}
+
+bool is_split(const Unit& unit, const Type* type) {
+    return type->holds.has_all({Holds::Opaque, Holds::Struct}) && unit.language.is_ported();
+}
+
+/// The resource at `path` from a place.
+Expr* resource_at(Unit& unit, const Expr* place, std::string path) {
+    ExprList indices;
+    for (; place->has_base(); place = place->operands[0]) {
+        if (place->is(ExprKind::Index)) {
+            indices.push_back(place->operands[1]);
+        } else {
+            path = format_text(".{}{}", unit.text(place->operands[0]->type->record->fields[place->detail].name), path);
+        }
+    }
+    Expr* resource =
+        unit.use(unit.scopes.find(unit.context.symbols.intern(path.insert(0, place->variable->name)))->variable);
+    for (; !indices.empty(); indices.pop_back()) {
+        resource = unit.tree.index(resource, indices.back());
+    }
+    return resource;
 }
 
 }  // namespace
 
 bool has_lost_resources(const Unit& unit, const Expr* expr) {
-    const Variable* root =
-        expr->type->holds.has(Holds::Opaque) && unit.language.is_ported() ? front::root_variable(expr) : nullptr;
-    return root != nullptr && root->is_global() && expr->type->holds.has(Holds::Struct);
+    const Variable* root = is_split(unit, expr->type) ? front::root_variable(expr) : nullptr;
+    return root != nullptr && (root->is_global() || root->flags.has(VariableFlag::Parameter));
+}
+
+std::vector<Variable*> resources_of(Unit& unit, const Variable& whole) {
+    std::vector<Variable*> resources;
+    if (is_split(unit, whole.type)) {
+        for_each_resource(
+            unit, std::string(whole.name), whole.type, {}, [&](const std::string& path, const Type* type) {
+                resources.push_back(
+                    &unit.program.variables.emplace_back(Variable{.name = unit.text(unit.context.symbols.intern(path)),
+                                                                  .type = type,
+                                                                  .loc = whole.loc,
+                                                                  .storage = whole.storage,
+                                                                  .flags = whole.flags & VariableFlag::Parameter}));
+            });
+    }
+    return resources;
 }
 
 void declare_struct_resources(Unit& unit, const Variable& uniform) {
-    if (unit.language.is_ported() && uniform.type->holds.has_all({Holds::Opaque, Holds::Struct})) {
-        declare_resources(unit, uniform, std::string(uniform.name), uniform.type, {});
+    for (Variable* resource : resources_of(unit, uniform)) {
+        unit.scopes.declare(unit.context.symbols.intern(resource->name), {.loc = uniform.loc, .variable = resource});
+        unit.interface.variables.push_back(resource);
+        unit.interface.globals.push_back({resource});
     }
 }
 
-Expr* moved_resource(Unit& unit, const Expr* member) {
-    std::string path;
-    ExprList indices;
-    for (; member->has_base(); member = member->operands[0]) {
-        if (member->is(ExprKind::Index)) {
-            indices.push_back(member->operands[1]);
-        } else {
-            path =
-                format_text(".{}{}", unit.text(member->operands[0]->type->record->fields[member->detail].name), path);
+ExprList with_resource_arguments(Unit& unit, Exprs arguments) {
+    ExprList all(arguments);
+    for (const Expr* argument : arguments) {
+        if (!has_lost_resources(unit, argument)) {
+            continue;
         }
+        // Each resource evaluates the indices again.
+        for (const Expr* part = argument; part->has_base(); part = part->operands[0]) {
+            if (part->is(ExprKind::Index) && part->operands[1]->cost == Expr::must_not_speculate) {
+                all.push_back(
+                    unit.refuse("a struct that holds a sampler or image can be passed only with a simple index"));
+            }
+        }
+        for_each_resource(unit, "", argument->type, {}, [&](const std::string& path, const Type*) {
+            all.push_back(resource_at(unit, argument, path));
+        });
     }
+    return all;
+}
 
-    Expr* resource =
-        unit.use(unit.scopes.find(unit.context.symbols.intern(path.insert(0, member->variable->name)))->variable);
-    for (; !indices.empty(); indices.pop_back()) {
-        resource = unit.tree.index(resource, indices.back());
-    }
-    return resource;
+Expr* moved_resource(Unit& unit, const Expr* member) {
+    return resource_at(unit, member, "");
 }
 
 }  // namespace sheen::glsl

@@ -134,6 +134,7 @@ void merge_units(Unit& whole, Unit& other) {
     std::ranges::copy_if(from.built_ins, std::back_inserter(into.built_ins), is_own);
     std::ranges::copy_if(from.sized_by_stage, std::back_inserter(into.sized_by_stage), is_own);
     append(into.unsized, from.unsized);
+    append(into.late_lengths, from.late_lengths);
     append(into.modes, from.modes);
     append(into.used_by_initialisers, from.used_by_initialisers);
     append(into.called_by_initialisers, from.called_by_initialisers);

@@ -2,6 +2,7 @@
 
 #include "front/glsl/declare/functions.h"
 #include "front/glsl/declare/stage_layout.h"
+#include "front/glsl/link/struct_resources.h"
 #include "front/glsl/parse/parser.h"
 
 namespace sheen::glsl {
@@ -174,6 +175,13 @@ void Parser::parse_function(const Qualifiers& qualifiers, const Type* result, Na
         } while (tokens_.accept(TokenKind::Comma));
     }
     tokens_.expect(TokenKind::RightParen);
+    for (size_t index = 0, count = parameters.size(); index < count; ++index) {
+        for (Variable* resource : resources_of(unit_, *parameters[index])) {
+            parameters.push_back(resource);
+            names.push_back(
+                {names[index].symbol ? unit_.context.symbols.intern(resource->name) : Symbol(), resource->loc});
+        }
+    }
     control |= parse_function_attributes();
 
     const bool is_definition = tokens_.at(TokenKind::LeftBrace) && unit_.scopes.is_global();

@@ -5,6 +5,7 @@
 #include "front/glsl/check/constructors.h"
 #include "front/glsl/check/literals.h"
 #include "front/glsl/check/operators.h"
+#include "front/glsl/link/struct_resources.h"
 #include "front/glsl/parse/parser.h"
 
 namespace sheen::glsl {
@@ -46,7 +47,7 @@ Expr* Parser::parse_word_operand() {
     }
     const ExprList arguments = parse_call_arguments();
     tree_.loc = name.loc;
-    return tokens_.has_failed() ? tree_.error() : call(unit_, name, arguments);
+    return tokens_.has_failed() ? tree_.error() : call(unit_, name, with_resource_arguments(unit_, arguments));
 }
 
 Expr* Parser::parse_constructor() {
