@@ -23,13 +23,19 @@ bool is_for_first_version(uint64_t seed) {
     return seed % 6 == 0;
 }
 
+/// Comparisons seldom share a difference unless the target asks for it.
+bool shares_differences(uint64_t seed) {
+    return seed % 4 >= 2;
+}
+
 generate::Piece pieces_for(uint64_t seed) {
     return generate::generate_program(seed, has_whole_floats(seed) ? generate::Floats::Whole : generate::Floats::Any);
 }
 
 std::string heading_for(uint64_t seed) {
-    return format_text("// sheen verify --seed={}{}{} THIS.comp\n", seed,
+    return format_text("// sheen verify --seed={}{}{}{} THIS.comp\n", seed,
                        has_whole_floats(seed) ? " --whole-floats" : "",
+                       shares_differences(seed) ? " --share-differences" : "",
                        is_for_first_version(seed) ? " --target-env=vulkan1.0" : "");
 }
 
@@ -76,6 +82,7 @@ private:
             is_for_first_version(seed) ? spv::Target{spv::Client::Vulkan, 0, 0} : campaign_.options.glsl.target;
         return check(shader_, {.seed = seed,
                                .has_whole_floats = has_whole_floats(seed),
+                               .shares_differences = shares_differences(seed),
                                .targets = std::span(targets_).first(uses_targets ? targets_.size() : 0)});
     }
 

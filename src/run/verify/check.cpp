@@ -65,6 +65,7 @@ public:
         options_.product = driver::Product::Module;
         options_.warnings = driver::WarningPolicy::Suppress;
         options_.optimisation.strict_floats |= !settings.has_whole_floats;
+        options_.optimisation.subtraction_sets_flags |= settings.shares_differences;
     }
 
     /// Gives how many entry points the module has, or 0 if there is no use in going on.

@@ -27,6 +27,9 @@ struct Settings {
     /// not change a result. Otherwise floats are strict.
     bool has_whole_floats = false;
 
+    /// Optimise as for a target whose subtraction sets flags.
+    bool shares_differences = false;
+
     std::span<const Target> targets;
     double tolerance = 0;  ///< For the floats that those give: see `Leniency`.
 };
