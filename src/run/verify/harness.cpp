@@ -14,18 +14,26 @@ using spv::ExecutionModel;
 using spv::StorageClass;
 using Kind = spv::Decoration;
 
-/// Calls `visit(output, variable, indices)` for each scalar of each output.
-template <typename Visit>
-class OutputWalker {
+/// One scalar among the outputs, and the indices that lead to it.
+struct OutputPath {
+    OutputScalar output;
+    ValueId variable;
+    SmallVector<uint32_t> indices;
+};
+
+class OutputFinder {
 public:
-    OutputWalker(const Module& module, const EntryPoint& entry, Visit visit) : module_(module), visit_(visit) {
+    explicit OutputFinder(const Module& module) : module_(module) {}
+
+    std::vector<OutputPath> find(const EntryPoint& entry) && {
         for (const ValueId global : entry.interface) {
-            if (module.type_of(global).storage == StorageClass::Output) {
+            if (module_.type_of(global).storage == StorageClass::Output) {
                 variable_ = global;
                 next_ = {};
-                declared(module.type_of(global).element, module.name_of(global), module.decorations_of(global));
+                declared(module_.type_of(global).element, module_.name_of(global), module_.decorations_of(global));
             }
         }
+        return std::move(found_);
     }
 
 private:
@@ -42,7 +50,7 @@ private:
     void parts(TypeId type, bool is_in_vector = false) {
         if (module_[type].kind == TypeKind::Scalar) {
             next_.scalar = module_[type].scalar;
-            visit_(next_, variable_, indices_);
+            found_.push_back({next_, variable_, indices_});
             ++next_.number;
         }
         for (uint32_t index = 0; index < module_.part_count(type).value_or(0); ++index) {
@@ -59,7 +67,7 @@ private:
     }
 
     const Module& module_;
-    Visit visit_;
+    std::vector<OutputPath> found_;
     ValueId variable_;
     OutputScalar next_;
     SmallVector<uint32_t> indices_;
@@ -216,14 +224,13 @@ Harness::Harness(const Module& original, size_t entry) : entry_(entry), model_(o
         free_binding_ = std::max(free_binding_, descriptor.binding + 1);
     }
 
-    OutputWalker(
-        original, original.entry_points[entry], [&](const OutputScalar& output, ValueId, std::span<const uint32_t>) {
-            outputs_.push_back(output);
-            if (model_ == ExecutionModel::Vertex && !output.built_in) {
-                free_location_ = std::max(
-                    free_location_, output.location + (output.element + 1) * (bit_width(output.scalar) == 64 ? 2 : 1));
-            }
-        });
+    for (const OutputPath& path : OutputFinder(original).find(original.entry_points[entry])) {
+        const OutputScalar& output = outputs_.emplace_back(path.output);
+        if (model_ == ExecutionModel::Vertex && !output.built_in) {
+            free_location_ = std::max(
+                free_location_, output.location + (output.element + 1) * (bit_width(output.scalar) == 64 ? 2 : 1));
+        }
+    }
     if (model_ == ExecutionModel::Fragment) {
         inputs_ = run::vertex_inputs_of(original);
         for (run::InputSlot& slot : inputs_) {
@@ -263,15 +270,14 @@ std::unique_ptr<Module> Harness::fit(Module& module, double filler) const {
     const ValueId shader = module.entry_points[0].function;
     StageBuilder builder(module);
     std::vector<PlacedOutput> placed;
-    OutputWalker(module, module.entry_points[0],
-                 [&](const OutputScalar& output, ValueId variable, std::span<const uint32_t> path) {
-                     ValueList indices;
-                     for (const uint32_t index : path) {
-                         indices.push_back(module.u32(index));
-                     }
-                     placed.push_back({output, indices.empty() ? variable : builder.access(variable, indices)});
-                     builder.store(placed.back().pointer, module.number(module.types.scalar(output.scalar), filler));
-                 });
+    for (const auto& [output, variable, path] : OutputFinder(module).find(module.entry_points[0])) {
+        ValueList indices;
+        for (const uint32_t index : path) {
+            indices.push_back(module.u32(index));
+        }
+        placed.push_back({output, indices.empty() ? variable : builder.access(variable, indices)});
+        builder.store(placed.back().pointer, module.number(module.types.scalar(output.scalar), filler));
+    }
     builder.call(shader, {});
     if (model_ == ExecutionModel::Fragment) {
         builder.finish();
