@@ -50,6 +50,9 @@ std::vector<const Function*> check_call_graph(const Program& program, Diagnostic
     if (program.entry != nullptr) {
         reached = search(*program.entry, visits, true, diagnostics);
     }
+    for (const Entry& entry : program.entries) {
+        search(*entry.function, visits, true, diagnostics);
+    }
     for (const Function& function : program.functions) {
         if (visits[function.number] == Visit::NotYet && !function.calls.empty()) {
             search(function, visits, false, diagnostics);

@@ -83,6 +83,7 @@ bool ExpressionParser::ready(SourceLoc loc, Exprs operands) {
 }
 
 Expr* ExpressionParser::parse_expression() {
+    const Override in_brackets(stops_at_angle_, false);
     Expr* first = parse_assignment();
     if (!tokens_.at(TokenKind::Comma)) {
         return first;
@@ -123,7 +124,19 @@ Expr* ExpressionParser::parse_template_argument() {
     return parse_binary(precedence_of(TokenKind::ShiftLeft));
 }
 
+Expr* ExpressionParser::parse_until_angle() {
+    const TokenStream::Nesting nesting(tokens_);
+    const Override in_angles(stops_at_angle_, true);
+    return parse_conditional();
+}
+
+int ExpressionParser::next_precedence() const {
+    const TokenKind kind = tokens_.peek().kind;
+    return stops_at_angle_ && (kind == TokenKind::Greater || kind == TokenKind::ShiftRight) ? 0 : precedence_of(kind);
+}
+
 ExprList ExpressionParser::parse_arguments() {
+    const Override in_brackets(stops_at_angle_, false);
     ExprList arguments;
     tokens_.expect(TokenKind::LeftParen);
     if (!tokens_.at(TokenKind::RightParen)) {
@@ -137,7 +150,7 @@ ExprList ExpressionParser::parse_arguments() {
 
 Expr* ExpressionParser::parse_binary(int least_precedence) {
     Expr* left = parse_unary();
-    while (precedence_of(tokens_.peek().kind) >= least_precedence) {
+    while (next_precedence() >= least_precedence) {
         const Token& op = tokens_.advance();
         Expr* right = parse_binary(precedence_of(op.kind) + 1);
         left = ready(op.loc, {left, right}) ? binary(op.kind, left, right) : tree_.error();
@@ -166,6 +179,9 @@ Expr* ExpressionParser::parse_unary() {
     }
 
     case LeftParen: {
+        if (Expr* cast = parse_cast()) {
+            return cast;
+        }
         tokens_.advance();
         Expr* inner = parse_expression();
         tokens_.expect(RightParen);

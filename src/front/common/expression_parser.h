@@ -2,10 +2,28 @@
 // means.
 #pragma once
 
+#include <type_traits>
+#include <utility>
+
 #include "front/common/token_stream.h"
 #include "front/common/tree_builder.h"
 
 namespace sheen::front {
+
+/// Gives a variable another value for as long as it lives.
+template <typename T>
+class Override {
+public:
+    Override(T& variable, std::type_identity_t<T> value)
+        : variable_(variable), saved_(std::exchange(variable, value)) {}
+    Override(const Override&) = delete;
+    Override& operator=(const Override&) = delete;
+    ~Override() { variable_ = saved_; }
+
+private:
+    T& variable_;
+    T saved_;
+};
 
 class ExpressionParser {
 public:
@@ -20,7 +38,12 @@ public:
     /// Stops before a comparison, as an argument between `<` and `>` must.
     Expr* parse_template_argument();
 
+    /// Stops before a `>` or `>>` that is not in brackets, as such an argument does in C++.
+    Expr* parse_until_angle();
+
 protected:
+    /// At a `(`. Null, having read nothing, unless a cast begins there.
+    virtual Expr* parse_cast() { return nullptr; }
     /// Anything but a parenthesised expression.
     virtual Expr* parse_operand() = 0;
 
@@ -40,16 +63,20 @@ protected:
     /// From `(` to `)`.
     ExprList parse_arguments();
 
+    Expr* parse_unary();
+
     TokenStream& tokens_;
     TreeBuilder& tree_;
 
 private:
     Expr* parse_binary(int least_precedence);
-    Expr* parse_unary();
+    int next_precedence() const;
     Expr* parse_postfix(Expr* base);
 
     /// Moves the builder to `loc`, and gives whether all the operands are sound.
     bool ready(SourceLoc loc, Exprs operands);
+
+    bool stops_at_angle_ = false;
 };
 
 }  // namespace sheen::front

@@ -1,4 +1,5 @@
-// The rules are those of the OpenGL 4.6 specification, section 7.6.2.2, and of GL_EXT_scalar_block_layout.
+// The rules are those of the OpenGL 4.6 specification, section 7.6.2.2, and of GL_EXT_scalar_block_layout, and the
+// variants of them that HLSL uses.
 
 #include "front/common/layout.h"
 
@@ -10,15 +11,25 @@ namespace {
 constexpr uint32_t vec4_size = 16;
 constexpr uint32_t address_size = 8;
 
+bool is_relaxed(Packing packing) {
+    return packing >= Packing::RelaxedStd140 && packing <= Packing::Registers;
+}
+
+/// Whether an array or struct ends with its last scalar.
+bool ends_tightly(Packing packing) {
+    return packing == Packing::Scalar || packing == Packing::Registers;
+}
+
 Extent vector_extent(Scalar scalar, uint32_t count, Packing packing) {
     const uint32_t component = scalar == Scalar::Bool ? 4 : ir::bit_width(scalar) / 8;
-    const uint32_t aligned_count = packing == Packing::Scalar ? 1 : (count >= 3 ? 4 : count);
+    const bool aligns_as_scalar = ends_tightly(packing) || packing == Packing::Natural;
+    const uint32_t aligned_count = aligns_as_scalar ? 1 : (count >= 3 ? 4 : count);
     return {uint64_t{component} * count, component * aligned_count};
 }
 
 /// What something takes up as an element of an array, or as a struct.
 Extent padded(Extent extent, Packing packing) {
-    if (packing == Packing::Std140) {
+    if (packing == Packing::Std140 || packing == Packing::RelaxedStd140 || packing == Packing::Registers) {
         extent.alignment = std::max(extent.alignment, vec4_size);
     }
     extent.size = round_up(extent.size, extent.alignment);
@@ -28,6 +39,17 @@ Extent padded(Extent extent, Packing packing) {
 Extent matrix_vector_extent(const Type* matrix, LayoutRules rules) {
     const uint32_t count = rules.row_major ? matrix->count : matrix->rows();
     return padded(vector_extent(matrix->scalar, count, rules.packing), rules.packing);
+}
+
+/// The first offset from `next` on that a member may have.
+uint64_t place_member(const Type* type, Extent extent, uint64_t next, Packing packing) {
+    if (!is_relaxed(packing) || !type->is(TypeKind::Vector)) {
+        return round_up(next, extent.alignment);
+    }
+    const uint64_t offset = round_up(next, extent.size / type->count);
+    const bool straddles =
+        extent.size <= vec4_size ? offset % vec4_size + extent.size > vec4_size : offset % vec4_size != 0;
+    return straddles ? round_up(offset, vec4_size) : offset;
 }
 
 }  // namespace
@@ -48,13 +70,17 @@ Extent Layouts::extent_of(const Type* type, LayoutRules rules) {
 
     case TypeKind::Matrix: {
         const Extent vector = matrix_vector_extent(type, rules);
-        return {vector.size * (rules.row_major ? type->rows() : type->count), vector.alignment};
+        const uint32_t count = rules.row_major ? type->rows() : type->count;
+        const uint64_t last = rules.packing == Packing::Registers
+                                  ? vector_extent(type->scalar, type->component_count() / count, rules.packing).size
+                                  : vector.size;
+        return {vector.size * (count - 1) + last, vector.alignment};
     }
 
     case TypeKind::Array: {
         const Extent element = extent_of(type->element, rules);
         const Extent slot = padded(element, rules.packing);
-        const uint64_t last = rules.packing == Packing::Scalar ? element.size : slot.size;
+        const uint64_t last = ends_tightly(rules.packing) ? element.size : slot.size;
         const uint64_t size = slot.size * (std::max(type->count, 1U) - 1) + last;
         return {std::min(size, Extent::too_large), slot.alignment};
     }
@@ -80,15 +106,15 @@ const RecordLayout& Layouts::of(const Record& record, LayoutRules rules) {
     uint64_t next = 0;
     for (const Field& field : record.fields) {
         const Extent member = extent_of(field.type, rules.inside(field));
-        const uint32_t alignment = std::max(member.alignment, field.alignment);
-        const uint64_t offset =
-            field.offset ? round_up(*field.offset, std::max(field.alignment, 1U)) : round_up(next, alignment);
+        const uint64_t least = field.offset ? *field.offset : place_member(field.type, member, next, rules.packing);
+        const uint64_t offset = round_up(least, std::max(field.alignment, 1U));
         layout.offsets.push_back(offset);
         next = std::min(offset + member.size, Extent::too_large);
         layout.extent = {std::max(layout.extent.size, next), std::max(layout.extent.alignment, member.alignment)};
     }
-    if (rules.packing != Packing::Scalar && !record.is_block) {
-        layout.extent = padded(layout.extent, rules.packing);
+    if (!record.is_block && !record.fields.empty()) {
+        const Extent whole = padded(layout.extent, rules.packing);
+        layout.extent = {ends_tightly(rules.packing) ? layout.extent.size : whole.size, whole.alignment};
     }
     return known.emplace(std::move(layout));
 }
@@ -100,7 +126,9 @@ void Layouts::forget(const Record& record) {
 }
 
 uint64_t Layouts::array_stride(const Type* array, LayoutRules rules) {
-    return padded(extent_of(array->element, rules), rules.packing).size;
+    // SPIR-V allows no stride of 0, even for an empty struct.
+    const Extent element = extent_of(array->element, rules);
+    return padded({std::max<uint64_t>(element.size, 1), element.alignment}, rules.packing).size;
 }
 
 uint32_t Layouts::matrix_stride(const Type* matrix, LayoutRules rules) {

@@ -16,7 +16,7 @@ struct LayoutRules {
     bool row_major = false;
 
     /// How many different rules there are, and a number for each.
-    static constexpr size_t count = 8;
+    static constexpr size_t count = 16;
     size_t number() const { return static_cast<size_t>(packing) * 2 + (row_major ? 1 : 0); }
 
     LayoutRules inside(const Field& field) const {

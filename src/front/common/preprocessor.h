@@ -59,6 +59,12 @@ public:
     /// Whether `#if` takes an unknown name for 0. In OpenGL ES it is an error.
     virtual bool allows_undefined_in_condition() const = 0;
 
+    /// Whether, as in C's compilers, no name of a macro is reserved and a macro may be defined anew with a warning.
+    virtual bool has_lenient_macros() const { return false; }
+
+    /// Whether the operands of `##` are expanded first, as FXC does it.
+    virtual bool expands_before_pasting() const { return false; }
+
     /// Whether, after `#extension` with these tokens, macros may have names that begin with `GL_`.
     virtual bool frees_reserved_macros(std::span<const Token> /*extension*/) const { return false; }
 };

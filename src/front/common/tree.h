@@ -113,6 +113,8 @@ enum class ExprKind : uint8_t {
     Conditional,  ///< condition, then just one of two operands.
     Sequence,     ///< Each operand in turn; gives the last.
 
+    NonUniform,  ///< operation, whose result is marked as differing between invocations.
+
     // These let an operand be evaluated once and used often. `detail` is a slot.
     BindValue,
     BindPlace,
@@ -238,6 +240,13 @@ struct SwitchStmt : Stmt {
     Hints hints;
 };
 
+/// One of several entry points.
+struct Entry {
+    const Function* function = nullptr;
+    ir::EntryPoint point;              ///< Lowering fills in its function and interface.
+    std::vector<Variable*> interface;  ///< The globals that belong to it even if it does not use them.
+};
+
 /// One checked shader.
 struct Program {
     std::deque<Variable> variables;
@@ -249,6 +258,9 @@ struct Program {
 
     Function* entry = nullptr;
     ir::EntryPoint entry_point;  ///< Lowering fills in its function and interface.
+
+    /// In place of the three above, for a language whose entry points have interfaces of their own.
+    std::vector<Entry> entries;
 };
 
 }  // namespace sheen::front

@@ -419,10 +419,7 @@ Expr* TreeBuilder::call(Function* callee, Exprs arguments) {
         }
     }
 
-    Expr* result = pinned(make(ExprKind::Call, callee->result, passed));
-    result->function = callee;
-    result->precision = callee->precision;
-    result->is_non_uniform = false;
+    Expr* result = call_with(callee, passed);
     if (has_copies) {
         result = steps.value(result);
         for (Expr* copy_out : copies_out) {
@@ -430,6 +427,20 @@ Expr* TreeBuilder::call(Function* callee, Exprs arguments) {
         }
     }
     return steps.finish(result);
+}
+
+Expr* TreeBuilder::call_with(Function* callee, Exprs passed) {
+    Expr* result = pinned(make(ExprKind::Call, callee->result, passed));
+    result->function = callee;
+    result->precision = callee->precision;
+    result->is_non_uniform = false;
+    return result;
+}
+
+Expr* TreeBuilder::non_uniform(Expr* integers) {
+    // The mark needs an instruction of its own, as the value may be a parameter. Simplifying moves it to that value.
+    Expr* copy = operation(Op::BitOr, integers->type, {integers, number(integers->type, 0)});
+    return copy->is(ExprKind::Operation) ? make(ExprKind::NonUniform, copy->type, {copy}) : integers;
 }
 
 Expr* Steps::value(Expr* expr) {

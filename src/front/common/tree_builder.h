@@ -157,6 +157,14 @@ public:
     /// already have its parameter's type.
     Expr* call(Function* callee, Exprs arguments);
 
+    /// A call whose arguments are already what the parameters take: values, or the addresses of copies.
+    Expr* call_with(Function* callee, Exprs passed);
+
+    /// The same integers, marked as non-uniform wherever they flow.
+    Expr* non_uniform(Expr* integers);
+
+    const Stmt* statement(const Expr* expr) { return arena.make(ExprStmt{{StmtKind::Expression, expr->loc}, expr}); }
+
     /// The same value, for a caller that is about to change what the expression says of itself.
     Expr* copy(const Expr* expr) { return arena.make(*expr); }
 

@@ -69,7 +69,16 @@ inline constexpr MemoryQualifiers all_memory_qualifiers =
     any_coherence | MemoryQualifiers{Memory::ReadOnly, Memory::WriteOnly,  Memory::Restrict,
                                      Memory::Volatile, Memory::NonPrivate, Memory::NonTemporal};
 
-enum class Packing : uint8_t { None, Std140, Std430, Scalar };
+enum class Packing : uint8_t {
+    None,
+    Std140,
+    Std430,
+    Scalar,
+    RelaxedStd140,  ///< A vector is aligned as its scalars are, unless it would straddle 16 bytes.
+    RelaxedStd430,
+    Registers,  ///< Direct3D's constant buffers: as relaxed std140, but a member may use the padding that ends another.
+    Natural,    ///< C's: as scalar, but a struct's size is a multiple of its alignment.
+};
 enum class MatrixOrder : uint8_t { Inherited, ColumnMajor, RowMajor };
 
 /// What a type is or holds at any depth, short of following a reference.
@@ -110,6 +119,7 @@ struct Type {
     TypeKind kind = TypeKind::Error;
     Scalar scalar = Scalar::Bool;  ///< Of a numeric type or a cooperative matrix; the sampled type of an image.
     Flags<Holds, uint8_t> holds;
+    bool is_extended = false;            ///< It is the first part of a larger object, which its language made.
     bool is_cooperative_vector = false;  ///< Of a long vector: it is meant for multiplying by matrices in memory.
     uint16_t depth = 0;                  ///< How deeply arrays and structs nest in it.
 

@@ -27,6 +27,12 @@ ValueId Lowering::value_of(const Expr& expr) {
     case ExprKind::Operation:
         return lower_operation_chain(expr);
 
+    case ExprKind::NonUniform: {
+        const ValueId value = value_of(*expr.operands[0]);
+        module_[value].flags |= ir::Flag::NonUniform;
+        return value;
+    }
+
     case ExprKind::Decorated: {
         const ValueId value = value_of(*expr.operands[0]);
         module_.decorate(value, {static_cast<spv::Decoration>(expr.detail)});

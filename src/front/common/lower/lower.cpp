@@ -12,14 +12,25 @@ void lower(const Program& program, TypeLowering& types, bool name_locals, ir::Mo
 }
 
 void Lowering::run() {
-    ir::EntryPoint entry_point = program_.entry_point;
     for (Variable* global : program_.globals) {
         lower_global(*global);
-        entry_point.interface.push_back(global->lowered);
     }
 
     instances_.resize(program_.functions.size());
-    entry_point.function = instance_of(*program_.entry, {});
+    const auto add_entry = [&](const Function& function, const ir::EntryPoint& described,
+                               std::span<Variable* const> interface) {
+        ir::EntryPoint& entry_point = module_.entry_points.emplace_back(described);
+        entry_point.function = instance_of(function, {});
+        for (const Variable* global : interface) {
+            entry_point.interface.push_back(global->lowered);
+        }
+    };
+    if (program_.entry != nullptr) {
+        add_entry(*program_.entry, program_.entry_point, program_.globals);
+    }
+    for (const Entry& entry : program_.entries) {
+        add_entry(*entry.function, entry.point, entry.interface);
+    }
 
     // Lowering a body adds the functions that it calls.
     for (size_t next = 0; next < pending_.size(); ++next) {  // NOLINT(modernize-loop-convert)
@@ -27,7 +38,6 @@ void Lowering::run() {
     }
 
     types_.complete_referenced_blocks();
-    module_.entry_points.push_back(std::move(entry_point));
 }
 
 void Lowering::lower_global(Variable& variable) {

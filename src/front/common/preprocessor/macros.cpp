@@ -19,6 +19,11 @@ void MacroTable::define(const Token& name, Lexer& lexer, Redefinition redefiniti
     Macro* const earlier = find(name.symbol);
     if (earlier == nullptr || redefinition == Redefinition::Replaces) {
         entries_[name.symbol].macro = arena_.make(macro);
+    } else if (dialect_.has_lenient_macros()) {
+        if (!have_same_definition(*earlier, macro)) {
+            context_.diagnostics.warning(name.loc, "macro '{}' is redefined", context_.symbols[name.symbol]);
+        }
+        entries_[name.symbol].macro = arena_.make(macro);
     } else if (!have_same_definition(*earlier, macro)) {
         context_.diagnostics.error(name.loc, "macro '{}' is redefined differently", context_.symbols[name.symbol])
             .note(earlier->loc, "{}", earlier->loc ? "the earlier definition is here" : "it is predefined");
@@ -41,13 +46,14 @@ std::span<const BodyPart> MacroTable::body_of(Macro& macro) {
 
     SmallVector<BodyPart, 64> parts;
     SourceLoc open_paste;
+    const bool pastes_raw = !dialect_.expands_before_pasting();
     for (Token token = macro.body_text.next(); token.kind != TokenKind::End; token = macro.body_text.next()) {
         if (token.kind == TokenKind::HashHash) {
             if (parts.empty()) {
                 context_.diagnostics.error(token.loc, "'##' cannot begin a macro's body");
                 break;
             }
-            if (parts.back().kind == BodyPart::Kind::ExpandedArgument) {
+            if (parts.back().kind == BodyPart::Kind::ExpandedArgument && pastes_raw) {
                 parts.back().kind = BodyPart::Kind::RawArgument;
             }
             open_paste = token.loc;
@@ -64,7 +70,7 @@ std::span<const BodyPart> MacroTable::body_of(Macro& macro) {
             part.kind = BodyPart::Kind::QuotedArgument;
             part.parameter = number - 1;
         } else if (const uint32_t number = parameter_number(token)) {
-            part.kind = part.is_pasted ? BodyPart::Kind::RawArgument : BodyPart::Kind::ExpandedArgument;
+            part.kind = part.is_pasted && pastes_raw ? BodyPart::Kind::RawArgument : BodyPart::Kind::ExpandedArgument;
             part.parameter = number - 1;
         }
         if (parts.empty()) {
@@ -99,7 +105,7 @@ Macro* MacroTable::find_predefined(Symbol name) {
 
 bool MacroTable::check_name(const Token& name) {
     const std::string_view spelling = context_.symbols[name.symbol];
-    if (reserves_names_ && spelling.starts_with("GL_")) {
+    if (reserves_names_ && spelling.starts_with("GL_") && !dialect_.has_lenient_macros()) {
         context_.diagnostics.error(name.loc, "'{}' is reserved, like every macro name that begins with 'GL_'",
                                    spelling);
         return false;

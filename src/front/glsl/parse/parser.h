@@ -3,24 +3,24 @@
 
 #include <vector>
 
-#include "front/common/expression_parser.h"
+#include "front/common/statement_parser.h"
 #include "front/glsl/declare/records.h"
 #include "front/glsl/declare/variables.h"
 #include "front/glsl/unit.h"
 
 namespace sheen::glsl {
 
-class Parser final : front::ExpressionParser {
+class Parser final : front::StatementParser {
 public:
     Parser(Unit& unit, std::span<const front::Directive> directives)
-        : ExpressionParser(unit.tokens, unit.tree), unit_(unit), directives_(directives) {}
+        : StatementParser(unit.tokens, unit.tree, unit.context.diagnostics), unit_(unit), directives_(directives) {}
 
     /// Gives false if a syntax error kept it from seeing every declaration.
     bool parse_shader();
 
 private:
     using Stmt = front::Stmt;
-    using StatementList = SmallVector<const Stmt*>;
+    using StatementList = front::StatementList;
 
     struct ArraySize {
         ir::ValueId length;  ///< None if it is left out.
@@ -31,12 +31,6 @@ private:
     struct Attributes {
         SmallVector<uint32_t, 2> for_loop;
         SmallVector<uint32_t, 2> for_selection;
-    };
-
-    struct CaseLabel {
-        std::optional<uint64_t> value;  ///< Nothing for `default`.
-        SourceLoc loc;
-        bool is_valid = true;
     };
 
     // Words: parser.cpp.
@@ -92,23 +86,20 @@ private:
     void parse_body(Function* function, std::span<const Name> parameter_names);
 
     // Statements: statements.cpp.
-    void parse_statement(StatementList& statements);
+    void parse_statement(StatementList& statements) override;
     const Stmt* parse_control(const Attributes& attributes);
     const Stmt* parse_substatement(bool has_own_scope);
-    const Stmt* parse_braces();
     const Stmt* parse_if(const Attributes& attributes);
     const Stmt* parse_loop(const Attributes& attributes);
     void parse_loop_condition(front::LoopStmt& loop);
-    void parse_loop_body(front::LoopStmt& loop);
+    void parse_body_of(front::LoopStmt& loop);
     const Stmt* parse_switch(const Attributes& attributes);
-    CaseLabel parse_case_label(const Type* selector);
-    void check_labels_differ(std::vector<CaseLabel>& labels);
+    bool at_label() override { return at(Keyword::Case) || at(Keyword::Default); }
+    CaseLabel parse_case_label(const Type* selector) override;
+    void end_case(front::Statements statements, bool is_empty) override;
     const Stmt* parse_jump();
     const Stmt* parse_return();
     const Expr* parse_parenthesised_condition();
-
-    const Stmt* expression_statement(const Expr* expr);
-    const Stmt* block_of(const StatementList& statements, SourceLoc loc);
 
     // Attributes: attributes.cpp.
     bool at_attributes() const;
@@ -129,12 +120,7 @@ private:
     Unit& unit_;
     std::span<const front::Directive> directives_;  ///< Those that have not been reached yet.
 
-    front::LoopStmt* loop_ = nullptr;
-    bool can_break_ = false;
     uint32_t member_depth_ = 0;
-
-    /// Set while the statements directly in a switch are read.
-    SmallVector<Variable*>* case_variables_ = nullptr;
 };
 
 }  // namespace sheen::glsl

@@ -1,35 +1,15 @@
 // Statements: GLSL 4.60 chapter 6.
 
-#include <algorithm>
-#include <utility>
-
 #include "front/glsl/check/access.h"
 #include "front/glsl/check/conversions.h"
 #include "front/glsl/check/operators.h"
 #include "front/glsl/parse/parser.h"
 
 namespace sheen::glsl {
-namespace {
 
+using front::Override;
 using front::Stmt;
 using front::StmtKind;
-
-/// Gives a variable another value for as long as it lives.
-template <typename T>
-class Override {
-public:
-    Override(T& variable, std::type_identity_t<T> value)
-        : variable_(variable), saved_(std::exchange(variable, value)) {}
-    Override(const Override&) = delete;
-    Override& operator=(const Override&) = delete;
-    ~Override() { variable_ = saved_; }
-
-private:
-    T& variable_;
-    T saved_;
-};
-
-}  // namespace
 
 void Parser::parse_statement(StatementList& statements) {
     apply_directives();
@@ -73,7 +53,9 @@ const Stmt* Parser::parse_control(const Attributes& attributes) {
     case Keyword::For:
         return parse_loop(attributes);
     case Keyword::Break:
+        return parse_break();
     case Keyword::Continue:
+        return parse_continue();
     case Keyword::Discard:
     case Keyword::Instruction:
         return parse_jump();
@@ -90,23 +72,7 @@ const Stmt* Parser::parse_substatement(bool has_own_scope) {
     if (has_own_scope) {
         scope.emplace(unit_);
     }
-    if (tokens_.at(TokenKind::LeftBrace)) {
-        return parse_braces();
-    }
-    const SourceLoc loc = tokens_.loc();
-    StatementList statements;
-    parse_statement(statements);
-    return block_of(statements, loc);
-}
-
-const Stmt* Parser::parse_braces() {
-    const SourceLoc loc = tokens_.advance().loc;
-    StatementList statements;
-    while (!tokens_.at(TokenKind::RightBrace) && !tokens_.at(TokenKind::End)) {
-        parse_statement(statements);
-    }
-    tokens_.expect(TokenKind::RightBrace);
-    return block_of(statements, loc);
+    return parse_braces_or_statement();
 }
 
 const Stmt* Parser::parse_if(const Attributes& attributes) {
@@ -135,7 +101,7 @@ const Stmt* Parser::parse_loop(const Attributes& attributes) {
 
     if (keyword == Keyword::Do) {
         loop.tests_last = true;
-        parse_loop_body(loop);
+        parse_body_of(loop);
         if (!accept(Keyword::While)) {
             tokens_.fail_expecting("'while'");
         }
@@ -164,7 +130,7 @@ const Stmt* Parser::parse_loop(const Attributes& attributes) {
     }
     tokens_.expect(TokenKind::RightParen);
 
-    parse_loop_body(loop);
+    parse_body_of(loop);
     statements.push_back(&loop);
     return block_of(statements, loop.loc);
 }
@@ -189,10 +155,9 @@ void Parser::parse_loop_condition(front::LoopStmt& loop) {
     loop.condition = check_condition(unit_, variable != nullptr ? unit_.use(variable) : declarator.initialiser);
 }
 
-void Parser::parse_loop_body(front::LoopStmt& loop) {
-    const Override in_loop(loop_, &loop);
-    const Override breakable(can_break_, true);
-    loop.body = parse_substatement(loop.tests_last || !unit_.language.has(feature::since(130, 100)));
+void Parser::parse_body_of(front::LoopStmt& loop) {
+    const bool has_own_scope = loop.tests_last || !unit_.language.has(feature::since(130, 100));
+    parse_loop_body(loop, [&] { return parse_substatement(has_own_scope); });
 }
 
 const Stmt* Parser::parse_switch(const Attributes& attributes) {
@@ -206,46 +171,16 @@ const Stmt* Parser::parse_switch(const Attributes& attributes) {
     }
     statement.selector = selector;
     tokens_.expect(TokenKind::RightParen);
-    tokens_.expect(TokenKind::LeftBrace);
 
     const Unit::Scope scope(unit_);
-    SmallVector<Variable*> variables;
-    const Override in_case(case_variables_, &variables);
-    const Override breakable(can_break_, true);
-
-    std::vector<front::SwitchStmt::Case> cases;
-    std::vector<CaseLabel> seen;
-    const auto at_label = [&] { return at(Keyword::Case) || at(Keyword::Default); };
-    const auto at_end = [&] { return tokens_.at(TokenKind::RightBrace) || tokens_.at(TokenKind::End); };
-    while (!at_end()) {
-        if (!at_label()) {
-            tokens_.fail_expecting("'case' or 'default'");
-        }
-        SmallVector<uint64_t> labels;
-        bool is_default = false;
-        while (at_label()) {
-            const CaseLabel& label = seen.emplace_back(parse_case_label(selector->type));
-            is_default = is_default || !label.value;
-            if (label.value) {
-                labels.push_back(*label.value);
-            }
-        }
-        StatementList statements;
-        const size_t first_statement = tokens_.position();
-        while (!at_label() && !at_end()) {
-            parse_statement(statements);
-        }
-        if (tokens_.position() == first_statement && unit_.options.opengl_rules) {
-            unit_.error(tokens_.loc(), "the last label of a switch needs a statement after it");
-        }
-        cases.push_back({tree_.arena.copy(labels), is_default, tree_.arena.copy(statements)});
-    }
-    tokens_.expect(TokenKind::RightBrace);
-
-    check_labels_differ(seen);
-    statement.cases = tree_.arena.copy(cases);
-    statement.variables = tree_.arena.copy(variables);
+    parse_cases(statement);
     return tree_.arena.make(statement);
+}
+
+void Parser::end_case(front::Statements /*statements*/, bool is_empty) {
+    if (is_empty && unit_.options.opengl_rules) {
+        unit_.error(tokens_.loc(), "the last label of a switch needs a statement after it");
+    }
 }
 
 Parser::CaseLabel Parser::parse_case_label(const Type* selector) {
@@ -271,36 +206,10 @@ Parser::CaseLabel Parser::parse_case_label(const Type* selector) {
     return label;
 }
 
-void Parser::check_labels_differ(std::vector<CaseLabel>& labels) {
-    std::erase_if(labels, [](const CaseLabel& label) { return !label.is_valid; });
-    std::ranges::sort(labels, {}, [](const CaseLabel& label) { return std::pair(label.value, label.loc); });
-    for (size_t index = 1; index < labels.size(); ++index) {
-        if (labels[index].value == labels[index - 1].value) {
-            unit_.error(labels[index].loc, "the switch already has this label")
-                .note(labels[index - 1].loc, "it is here");
-        }
-    }
-}
-
 const Stmt* Parser::parse_jump() {
     const Word& word = word_at();
-    const SourceLoc loc = tree_.loc = tokens_.advance().loc;
+    tree_.loc = tokens_.advance().loc;
     tokens_.expect(TokenKind::Semicolon);
-
-    if (word.keyword == Keyword::Break) {
-        if (!can_break_) {
-            unit_.error(loc, "'break' is not inside a loop or switch");
-        }
-        return tree_.arena.make(Stmt{StmtKind::Break, loc});
-    }
-    if (word.keyword == Keyword::Continue) {
-        if (loop_ == nullptr) {
-            unit_.error(loc, "'continue' is not inside a loop");
-        } else {
-            loop_->is_continued = true;
-        }
-        return tree_.arena.make(Stmt{StmtKind::Continue, loc});
-    }
 
     // SPIR-V 1.6 retires OpKill. There glslc keeps the invocation on as a helper, so that derivatives stay defined.
     auto op = static_cast<ir::Op>(word.value);
@@ -339,16 +248,6 @@ const Expr* Parser::parse_parenthesised_condition() {
     const Expr* condition = check_condition(unit_, parse_expression());
     tokens_.expect(TokenKind::RightParen);
     return condition;
-}
-
-const Stmt* Parser::expression_statement(const Expr* expr) {
-    return tree_.arena.make(front::ExprStmt{{StmtKind::Expression, expr->loc}, expr});
-}
-
-const Stmt* Parser::block_of(const StatementList& statements, SourceLoc loc) {
-    return statements.size() == 1
-               ? statements[0]
-               : tree_.arena.make(front::BlockStmt{{StmtKind::Block, loc}, tree_.arena.copy(statements)});
 }
 
 }  // namespace sheen::glsl
