@@ -45,7 +45,11 @@ bool write_words(const std::string& path, std::span<const uint32_t> words, WordF
     return write_output(path, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
 }
 
-bool write_product(const Job& job, const driver::Result& result, WordFormat format) {
+bool write_product(const Job& job, const driver::Result& result, const Invocation& invocation) {
+    const WordFormat format = invocation.word_format;
+    if (format == WordFormat::CArray && job.options.product == driver::Product::Spirv) {
+        return write_output(*job.output, format_byte_array(result.words, invocation.array_name));
+    }
     return job.options.product == driver::Product::Spirv ? write_words(*job.output, result.words, format)
                                                          : write_output(*job.output, result.text);
 }
@@ -91,7 +95,7 @@ bool run_job(const Job& job, const Invocation& invocation, Totals& totals) {
     return result.succeeded() &&
            (!job.depfile ||
             write_output(job.depfile->path, format_make_rule(*job.depfile, job.input, result.dependencies))) &&
-           (!job.output || write_product(job, result, invocation.word_format));
+           (!job.output || write_product(job, result, invocation));
 }
 
 /// Every stage is encoded before any is written, so that a failure leaves no mixture of old and new.

@@ -29,11 +29,15 @@ std::optional<front::Stage> stage_with_suffix(std::string_view suffix) {
 /// By `x.frag` or `x.frag.glsl`.
 std::optional<front::Stage> stage_of_file(std::string_view path) {
     const FileName name = split_name(path);
-    return stage_with_suffix(name.suffix == "glsl" ? split_name(name.stem).suffix : name.suffix);
+    return stage_with_suffix(name.suffix == "glsl" || name.suffix == "hlsl" ? split_name(name.stem).suffix
+                                                                            : name.suffix);
 }
 
 driver::Language language_of_file(std::string_view path) {
     const std::string_view suffix = split_name(path).suffix;
+    if (suffix == "hlsl") {
+        return driver::Language::Hlsl;
+    }
     if (suffix == "ir") {
         return driver::Language::Ir;
     }
@@ -113,10 +117,29 @@ std::string output_for(const GlslcFlags& flags, std::string_view input) {
     return flags.compile_separately ? output_named_after(input) : "a.spv";
 }
 
+/// glslc reads the HLSL of 2018 with some rules of its own, and shifts registers by its binding bases.
+void follow_glslc(driver::Options& options) {
+    using enum glsl::ResourceKind;
+    hlsl::Options& chosen = options.hlsl;
+    chosen.profile = {options.glsl.stage, 6, 6};
+    chosen.version = 2018;
+    chosen.follows_glslang = true;
+    chosen.auto_binding = hlsl::AutoBinding::UsedOnly;
+    const auto& bases =
+        options.glsl.binding_bases[static_cast<size_t>(options.glsl.stage.value_or(front::Stage::Vertex))];
+    for (const auto& [kind, resource] : {std::pair('s', Sampler), {'t', Texture}, {'b', UniformBuffer}, {'u', Uav}}) {
+        chosen.shifts.push_back({kind, std::nullopt, bases[static_cast<size_t>(resource)]});
+    }
+}
+
 Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
     Job job{.input = std::string(input.path), .options = flags.options};
     job.options.language = input.flags.language.value_or(language_of_file(input.path));
     job.options.glsl.stage = input.flags.stage ? input.flags.stage : stage_of_file(input.path);
+
+    if (job.options.language == driver::Language::Hlsl) {
+        follow_glslc(job.options);
+    }
 
     if (flags.dependencies != Dependencies::None) {
         job.depfile = depfile_for(flags, input.path);
@@ -155,10 +178,15 @@ Invocation read_glslc_command_line(std::span<const char* const> words, Command c
     flags.arguments.fail(std::string(find_conflict(flags)));
     for (const GlslcFlags::Input& input : flags.inputs) {
         const std::string_view suffix = split_name(input.path).suffix;
-        if (!input.flags.language && (suffix == "hlsl" || suffix == "spvasm")) {
+        if (!input.flags.language && suffix == "spvasm") {
             flags.arguments.fail(format_text("'{}': .{} input is not supported", input.path, suffix));
         }
-        flags.invocation.jobs.push_back(job_for(flags, input));
+        const driver::Options& options = flags.invocation.jobs.emplace_back(job_for(flags, input)).options;
+        if (options.language == driver::Language::Glsl && !flags.needs_hlsl.empty()) {
+            flags.arguments.fail(format_text("glslc's flag '{}' is not supported for GLSL", flags.needs_hlsl));
+        } else if (options.language == driver::Language::Hlsl && !options.glsl.stage && !flags.preprocess_only) {
+            flags.arguments.fail(format_text("'{}': HLSL needs a stage; give one with -fshader-stage=", input.path));
+        }
     }
     flags.invocation.error = flags.arguments.error();
     return std::move(flags.invocation);

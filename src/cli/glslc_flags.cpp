@@ -34,11 +34,9 @@ void set_stage(State& state, Text value) {
 }
 
 void set_language(State& state, Text value) {
-    if (value == "hlsl") {
-        state.arguments.fail("HLSL input is not supported");
-    }
     using enum driver::Language;
-    choose<driver::Language>(state, value, {{"glsl", Glsl}, {"ir", Ir}, {"spirv", Spirv}}, state.positional.language);
+    choose<driver::Language>(state, value, {{"glsl", Glsl}, {"hlsl", Hlsl}, {"ir", Ir}, {"spirv", Spirv}},
+                             state.positional.language);
 }
 
 void set_glsl_version(State& state, Text value) {
@@ -114,6 +112,24 @@ void set_binding_base(State& state, Text value) {
     }
 }
 
+/// `REGISTER SET NUMBER`.
+void bind_register(State& state, Text value) {
+    std::array<uint32_t, 3> numbers{};
+    for (uint32_t& number : numbers) {
+        const Text text =
+            &number == numbers.data() ? value.substr(value.empty() ? 0 : 1) : state.arguments.take_value();
+        if (const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+            error != std::errc() || stop != text.end()) {
+            return state.arguments.reject(text, "; the flag takes one register, set and binding, such as t4 1 2");
+        }
+    }
+    state.options.hlsl.register_bindings.push_back({value[0], numbers[0], 0, {numbers[1], numbers[2]}});
+}
+
+void keep_semantics(State& state, Text /*value*/) {
+    state.options.hlsl.keep_semantics = true;
+}
+
 void show_help(State& state, Text value);
 
 using enum FlagForm;
@@ -140,9 +156,9 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
     {{"-Werror"}, "Treat warnings as errors", fail_on_warnings},
 
     {{"-fshader-stage=", Joined, "STAGE"}, "The stage of later inputs: vert, frag, comp and so on", set_stage},
-    {{"-x", JoinedOrSeparate, "LANGUAGE"}, "The language of later inputs: glsl, ir or spirv", set_language},
+    {{"-x", JoinedOrSeparate, "LANGUAGE"}, "The language of later inputs: glsl, hlsl, ir or spirv", set_language},
     {{"-fentry-point=", Joined, "NAME"}, "For HLSL: as in glslc, GLSL's entry point is always 'main'",
-        [](State&, Text) {}},
+        [](State& state, Text value) { state.options.hlsl.entry = value; }},
     {{"-std=", Joined, "VERSION"}, "Override #version, as in 450core or 310es", set_glsl_version},
     {{"--target-env=", Joined, "ENV"}, "vulkan1.0 (the default) to vulkan1.4, or opengl", set_target_env},
     {{"--target-spv=", Joined, "VERSION"}, "spv1.0 to spv1.6; by default the newest for ENV", set_target_spv},
@@ -173,6 +189,19 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
     {{"-fubo-binding-base", Separate, "[STAGE] N"}, "The same for uniform buffers", set_binding_base<UniformBuffer>},
     {{"-fcbuffer-binding-base", Separate, "[STAGE] N"}, "Another name for -fubo-binding-base",
         set_binding_base<UniformBuffer>},
+    {{"-fuav-binding-base", Separate, "[STAGE] N"}, "The same for HLSL's u registers", set_binding_base<Uav>},
+    {{"-fresource-set-binding", Separate, "REG SET N"}, "Bind one register of HLSL", bind_register},
+    {{"-fhlsl-iomap"}, "Bind HLSL by its registers, as is always done", [](State&, Text) {}},
+    {{"-fhlsl-offsets"}, "Pack HLSL by its own rules, as is always done",
+        [](State& state, Text) { state.needs_hlsl = "-fhlsl-offsets"; }},
+    {{"-fhlsl-16bit-types"}, "Give HLSL its 16-bit types",
+        [](State& state, Text) { state.options.hlsl.has_16_bit_types = true; }},
+    {{"-fhlsl-functionality1"}, "Decorate HLSL's inputs and outputs with their semantics", keep_semantics},
+    {{"-fhlsl_functionality1"}, "The same", keep_semantics},
+    {{"-finvert-y"}, "Negate the y of HLSL's SV_Position", [](State& state, Text) {
+        state.options.hlsl.invert_y = true;
+        state.needs_hlsl = "-finvert-y";
+    }},
     {{"-fpreserve-bindings"}, "Keep unused resources when optimising",
         [](State& state, Text) { state.options.optimisation.preserve_bindings = true; }},
     {{"-fpreserve-interface"}, "Keep unused inputs; outputs always stay",
@@ -200,17 +229,9 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
 constexpr auto unsupported_flags = std::to_array<Text>({
     "-S",
     "-fauto-combined-image-sampler",
-    "-fhlsl-16bit-types",
-    "-fhlsl-functionality1",
-    "-fhlsl_functionality1",
-    "-fhlsl-iomap",
-    "-fhlsl-offsets",
-    "-finvert-y",
     "-flimit",
     "-flimit=",
     "-flimit-file",
-    "-fresource-set-binding",
-    "-fuav-binding-base",
     "--show-limits",
 });
 
@@ -218,8 +239,9 @@ void show_help(State& state, Text /*value*/) {
     std::string& text = state.invocation.reply;
     text =
         "Usage: sheen [FLAGS] FILE...\n\n"
-        "Compiles GLSL to SPIR-V, with glslc's flags. A FILE of - is standard input.\n\n"
+        "Compiles GLSL or HLSL to SPIR-V, with glslc's flags. A FILE of - is standard input.\n\n"
         "  sheen -O shader.frag -o shader.spv\n"
+        "  sheen dxc -T ps_6_0 a.hlsl -Fo a.spv  Compile HLSL with dxc's flags; see 'sheen dxc --help'\n"
         "  sheen check old.vert                  Only report errors, under OpenGL's rules\n"
         "  sheen link -O a.vert b.frag -o NAME   Write NAME.vert.spv and NAME.frag.spv\n"
         "  sheen opt -O in.spv -o out.spv        Optimise SPIR-V; see 'sheen opt --help'\n"

@@ -31,6 +31,7 @@ struct GlslcFlags {
     bool compile_separately = false;
     bool preprocess_only = false;
     std::optional<uint8_t> spirv_minor;
+    std::string_view needs_hlsl;  ///< A flag that is not supported for GLSL.
 
     Dependencies dependencies = Dependencies::None;
     std::optional<std::string_view> depfile;

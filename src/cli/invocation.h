@@ -13,7 +13,7 @@ namespace sheen::cli {
 /// As a path: standard input or standard output.
 inline constexpr std::string_view standard_stream = "-";
 
-enum class WordFormat : uint8_t { Binary, Numbers, CInitialiser };
+enum class WordFormat : uint8_t { Binary, Numbers, CInitialiser, CArray };
 
 struct Depfile {
     std::string path;
@@ -39,6 +39,7 @@ struct Invocation {
     std::optional<driver::LinkOptions> linking;
     std::vector<std::string> include_folders;
     WordFormat word_format = WordFormat::Binary;
+    std::string array_name;  ///< For `CArray`.
 };
 
 }  // namespace sheen::cli

@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "cli/dxc.h"
 #include "cli/execute.h"
 #include "cli/glslc.h"
 #include "cli/runner.h"
@@ -15,6 +16,9 @@ int main(int argc, char** argv) {
         return EXIT_FAILURE;
     }
 
+    if (first == "dxc") {
+        return sheen::cli::execute(sheen::cli::read_dxc_command_line(words.subspan(1))) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
     if (first == "opt") {
         return sheen::cli::execute(sheen::cli::read_spirv_opt_command_line(words.subspan(1))) ? EXIT_SUCCESS
                                                                                               : EXIT_FAILURE;

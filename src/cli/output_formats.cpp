@@ -16,6 +16,18 @@ std::string format_words(std::span<const uint32_t> words, WordFormat format) {
     return text.append(has_braces ? "}\n" : "\n");
 }
 
+std::string format_byte_array(std::span<const uint32_t> words, std::string_view name) {
+    constexpr size_t words_per_line = 3;
+    std::string text = format_text("const unsigned char {}[] = {{", name);
+    for (size_t index = 0; index < words.size(); ++index) {
+        text += index % words_per_line == 0 ? "\n " : "";
+        for (uint32_t shift = 0; shift < 32; shift += 8) {
+            append_format(text, " 0x{:02x},", words[index] >> shift & 0xFF);
+        }
+    }
+    return text + "\n};\n";
+}
+
 std::string escape_for_make(std::string_view path) {
     std::string text;
     size_t backslashes = 0;

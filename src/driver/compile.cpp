@@ -4,6 +4,7 @@
 #include "front/common/preprocessor/encoding.h"
 #include "ir/text.h"
 #include "ir/validate.h"
+#include "passes/legalise_resources.h"
 
 namespace sheen::driver {
 namespace {
@@ -20,6 +21,8 @@ public:
         start_clock();
         if (options_.language == Language::Ir) {
             read_ir(std::move(input));
+        } else if (options_.language == Language::Hlsl) {
+            read_hlsl(std::move(input));
         } else if (options_.language == Language::Spirv) {
             read_spirv(std::move(input));
         } else {
@@ -48,6 +51,30 @@ private:
         } else {
             glsl::compile(std::move(source), options, context_, module_);
             record_time("front end");
+            check_work_of(nullptr, module_, options_, diagnostics_);
+        }
+    }
+
+    void read_hlsl(Input input) {
+        hlsl::Options options = options_.hlsl;
+        options.target = options_.glsl.target;
+        options.name_locals = front_end_options(options_).name_locals;
+        options.keep_semantics = options.keep_semantics || options_.product == Product::Ir;
+        options.keep_registers = options.keep_registers || options_.product == Product::Ir;
+        front::PreprocessorInput source{std::move(input.name), std::move(input.bytes), options_.definitions,
+                                        input.includes};
+        if (options_.product == Product::PreprocessedText) {
+            result_.text = hlsl::preprocess_only(std::move(source), options, context_);
+            return record_time("preprocessor");
+        }
+
+        const ir::ResourcePools pools = hlsl::compile(std::move(source), options, context_, module_);
+        record_time("front end");
+        check_work_of(nullptr, module_, options_, diagnostics_);
+        if (!diagnostics_.has_errors()) {
+            start_clock();
+            passes::legalise_resources(module_, pools, options_.optimisation, diagnostics_);
+            record_time("legalise resources");
             check_work_of(nullptr, module_, options_, diagnostics_);
         }
     }

@@ -9,12 +9,13 @@
 #include <vector>
 
 #include "front/glsl/glsl.h"
+#include "front/hlsl/hlsl.h"
 #include "front/spirv/reader.h"
 #include "passes/pipeline.h"
 
 namespace sheen::driver {
 
-enum class Language : uint8_t { Glsl, Ir, Spirv };
+enum class Language : uint8_t { Glsl, Ir, Spirv, Hlsl };
 enum class Product : uint8_t { Spirv, Ir, Module, PreprocessedText, Nothing };
 enum class WarningPolicy : uint8_t { Report, Suppress, Fail };
 
@@ -30,6 +31,9 @@ struct Options {
 
     /// Its target serves every language. Its `name_locals` is overridden, as it follows from the other options.
     glsl::Options glsl;
+
+    /// Its target and `name_locals` are overridden likewise.
+    hlsl::Options hlsl;
 
     /// A module that is read keeps its own version of SPIR-V, which may not be newer than this one.
     spirv::ReaderOptions spirv;

@@ -7,12 +7,14 @@ sheen() {
     local -a outputs=(a.spv)
     for word in "$@"; do
         case $previous:$word in
-        -o:*) output=$word ;;
+        -o:* | -Fo:*) output=$word ;;
         *:-o?*) output=${word#-o} ;;
-        *:--target-env=*) environment=${word#*=} ;;
+        *:--target-env=* | *:-fspv-target-env=*) environment=${word#*=} ;;
         *:-c) outputs=() ;;
+        :dxc) outputs=(/dev/null) ;;
         :check | :run | :verify) makes_spirv= ;;
-        *:-E | *:-M | *:-MM | *:--emit=ir | *:-h | *:--help | *:--version | *:--list-passes) makes_spirv= ;;
+        *:-E) [[ $1 == dxc ]] || makes_spirv= ;;
+        *:-M | *:-MM | *:--emit=ir | *:-h | *:--help | *:--version | *:--list-passes) makes_spirv= ;;
         esac
         previous=$word
     done

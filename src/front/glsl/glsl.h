@@ -23,7 +23,7 @@ struct Version {
 };
 
 /// The groups that glslc's `-f*-binding-base` flags shift.
-enum class ResourceKind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer };
+enum class ResourceKind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer, Uav };
 
 struct Options {
     spv::Target target;
@@ -36,7 +36,7 @@ struct Options {
 
     bool auto_bind_uniforms = false;
     bool auto_map_locations = false;
-    std::array<std::array<uint32_t, 5>, front::stage_count> binding_bases{};  ///< By stage, then by `ResourceKind`.
+    std::array<std::array<uint32_t, 6>, front::stage_count> binding_bases{};  ///< By stage, then by `ResourceKind`.
 
     bool nan_clamp = false;  ///< `min`, `max` and `clamp` prefer a number to a NaN.
 

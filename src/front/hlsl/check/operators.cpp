@@ -1,0 +1,374 @@
+#include "front/hlsl/check/operators.h"
+
+#include "front/common/number.h"
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/check/places.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using front::ByScalar;
+using enum TokenKind;
+
+std::optional<Numeric> common_shape(Numeric left, Numeric right) {
+    if (left.count() == 1 || right.count() == 1) {
+        return right.count() == 1 && (left.count() > 1 || left.shape >= right.shape) ? left : right;
+    }
+    if (left.shape == right.shape) {
+        const auto fits = [](Numeric inner, Numeric outer) {
+            return inner.rows <= outer.rows && inner.columns <= outer.columns;
+        };
+        return fits(left, right) ? std::optional(left) : fits(right, left) ? std::optional(right) : std::nullopt;
+    }
+    if (left.count() != right.count() && (left.is_grid() || right.is_grid())) {
+        return std::nullopt;
+    }
+    return left.count() <= right.count() ? left : right;
+}
+
+/// What a literal becomes beside a value that is not known yet.
+Base weakened(Unit& unit, Base base, Exprs operands) {
+    if (is_float(base)) {
+        return Base::WeakFloat;
+    }
+    Base widest = Base::Int;
+    for (Expr* operand : operands) {
+        widest = base_of(operand->type) == Base::LiteralInt ? std::max(widest, base_of(settle(unit, operand)->type))
+                                                            : widest;
+    }
+    return widest == Base::Int ? Base::WeakInt : widest;
+}
+
+/// Emits one instruction for each row.
+Expr* apply(Unit& unit, ByScalar instructions, Exprs operands) {
+    return by_rows(unit, operands, [&](Exprs row) {
+        Expr* result = unit.tree.operation(instructions[row[0]->type->scalar], row[0]->type, row);
+        result->precision = precision_of(row[0]->type);
+        return result;
+    });
+}
+
+Expr* refuse_operand(Unit& unit, TokenKind op, const Type* type) {
+    return unit.error("'{}' cannot be applied to '{}'", spelling_of(op), name_of(type));
+}
+
+/// Only as many bits of the count are used as can select a bit.
+Expr* check_shift(Unit& unit, TokenKind op, Expr* left, Expr* right, Numeric shape) {
+    if (!unit.tree.is_known(right)) {
+        left = settle(unit, left);
+    }
+    const Base base = base_of(left->type) == Base::Bool ? Base::Int : base_of(left->type);
+    const uint32_t width = ir::bit_width(scalar_of(base));
+    right = settle(unit, right);
+    const Base count_base =
+        base_of(right->type) == Base::Bool || unit.tree.is_known(right) ? base : base_of(right->type);
+    right = with_base(unit, right, count_base);
+    const bool is_wide_literal = base == Base::LiteralInt && unit.follows_fxc();
+    right = check_binary(unit, Amp, right,
+                         unit.tree.number(unit.types.scalar(count_base), is_wide_literal ? 31 : width - 1));
+    return apply(unit, op == ShiftLeft ? ByScalar(Op::Shl) : ByScalar({}, Op::SShr, Op::UShr),
+                 {convert(unit, left, unit.types.numeric(shape.with(base))),
+                  convert(unit, right, unit.types.numeric(shape.with(count_base)))});
+}
+
+Expr* check_logical(Unit& unit, TokenKind op, Expr* left, Expr* right, Numeric shape) {
+    const Type* type = unit.types.numeric(shape.with(Base::Bool));
+    left = convert(unit, left, type);
+    right = convert(unit, right, type);
+    if (!unit.has_2021_rules()) {
+        return apply(unit, op == AmpAmp ? Op::And : Op::Or, {left, right});
+    }
+    if (shape.count() > 1) {
+        return unit.error("in HLSL 2021 '{}' takes scalars; use '{}' for '{}'", spelling_of(op),
+                          op == AmpAmp ? "and" : "or", name_of(type));
+    }
+    return op == AmpAmp ? unit.tree.logical_and(left, right) : unit.tree.logical_or(left, right);
+}
+
+Expr* check_comparison(Unit& unit, TokenKind op, Expr* left, Expr* right) {
+    const ByScalar instructions = op == EqualEqual              ? front::equal_to
+                                  : op == BangEqual             ? front::not_equal_to
+                                  : op == Less || op == Greater ? front::less_than
+                                                                : front::less_or_equal;
+    return by_rows(unit, {left, right}, [&](Exprs row) {
+        return unit.tree.compare(instructions, row[0], row[1], op == Greater || op == GreaterEqual);
+    });
+}
+
+ByScalar instructions_for(TokenKind op) {
+    switch (op) {
+    case Plus:
+        return {Op::FAdd, Op::IAdd, Op::IAdd};
+    case Minus:
+        return {Op::FSub, Op::ISub, Op::ISub};
+    case Star:
+        return {Op::FMul, Op::IMul, Op::IMul};
+    case Slash:
+        return {Op::FDiv, Op::SDiv, Op::UDiv};
+    case Percent:
+        return {Op::FRem, Op::SRem, Op::UMod};
+    case Amp:
+        return {{}, Op::BitAnd, Op::BitAnd, Op::And};
+    case Pipe:
+        return {{}, Op::BitOr, Op::BitOr, Op::Or};
+    default:
+        return {{}, Op::BitXor, Op::BitXor, Op::BNe};
+    }
+}
+
+/// FXC refuses a division by a constant zero. DXC's result is Direct3D's: all bits set.
+Expr* divide_by_zero(Unit& unit, Expr* dividend) {
+    if (unit.follows_fxc()) {
+        return unit.error("division by zero");
+    }
+    Steps steps(unit.tree);
+    steps.value(dividend);
+    return steps.finish(convert(unit, unit.tree.i32(-1), dividend->type));
+}
+
+/// Brings the arms of a choice to one type. Null if they are not numeric and differ.
+const Type* common_arm_type(Unit& unit, Expr* condition, Expr*& if_true, Expr*& if_false) {
+    if (!is_numeric(if_true->type) || !is_numeric(if_false->type)) {
+        if (if_true->type != if_false->type) {
+            if_true = settle(unit, if_true);
+            if_false = settle(unit, if_false);
+        }
+        if (if_true->type == if_false->type && !if_true->type->holds.has(front::Holds::Opaque) &&
+            !if_true->type->is(TypeKind::String)) {
+            return if_true->type;
+        }
+        unit.error("cannot choose between '{}' and '{}'", name_of(if_true->type), name_of(if_false->type));
+        return unit.tree.types.error();
+    }
+
+    const std::optional<Numeric> common = common_type(unit, {if_true, if_false});
+    if (!common) {
+        return unit.tree.types.error();
+    }
+    if (is_literal(common->base) && !unit.tree.is_known(condition)) {
+        return unit.types.numeric(common->with(weakened(unit, common->base, {if_true, if_false})));
+    }
+    return if_true->type == if_false->type ? if_true->type : unit.types.numeric(*common);
+}
+
+}  // namespace
+
+Expr* check_number(Unit& unit, std::string_view spelling) {
+    const std::optional<front::Number> number = front::read_number(spelling);
+    const std::string suffix = number ? to_lower(number->suffix) : "";
+    if (number && number->is_float && (suffix.empty() || suffix == "f" || suffix == "h" || suffix == "l")) {
+        const Base half = unit.options.has_16_bit_types ? Base::Float16 : Base::Half;
+        const Base base = suffix.empty()  ? Base::LiteralFloat
+                          : suffix == "f" ? Base::Float
+                          : suffix == "h" ? half
+                                          : Base::Double;
+        return unit.tree.number(unit.types.scalar(base), number->real);
+    }
+
+    const auto longs = static_cast<size_t>(std::ranges::count(suffix, 'l'));
+    const bool is_unsigned = suffix.starts_with('u') || suffix.ends_with('u');
+    if (!number || number->is_float || longs > 2 || suffix.size() != longs + (is_unsigned ? 1 : 0)) {
+        return unit.error("'{}' is not a number", spelling);
+    }
+    if (number->overflows) {
+        return unit.error("'{}' is too large for any integer type", spelling);
+    }
+
+    Base base = number->integer > INT64_MAX ? Base::Uint64 : Base::LiteralInt;
+    if (!suffix.empty()) {
+        const bool is_wide = (longs > 0 && !unit.follows_fxc()) || number->integer > UINT32_MAX;
+        base = base_for(ir::integer_scalar(is_wide ? 64 : 32, !is_unsigned));
+    }
+    return unit.tree.constant(unit.types.scalar(base), unit.module.constant(scalar_of(base), number->integer));
+}
+
+std::optional<Numeric> common_type(Unit& unit, Exprs operands) {
+    std::optional<Numeric> common;
+    bool has_concrete_integer = false;
+    bool is_known = true;
+    for (const Expr* operand : operands) {
+        if (!is_numeric(operand->type)) {
+            if (!operand->is_error()) {
+                unit.error("expected a scalar, vector or matrix, but found '{}'", name_of(operand->type));
+            }
+            return std::nullopt;
+        }
+        const Numeric next = numeric_of(operand->type);
+        const std::optional<Numeric> shape = common ? common_shape(*common, next) : next;
+        if (!shape) {
+            unit.error("the shapes of '{}' and '{}' do not go together", name_of(unit.types.numeric(*common)),
+                       name_of(operand->type));
+            return std::nullopt;
+        }
+        common = shape->with(std::max(common.value_or(next).base, next.base));
+        has_concrete_integer = has_concrete_integer || (next.base >= Base::Min12Int && !is_float(next.base));
+        is_known = is_known && unit.tree.is_known(operand);
+    }
+
+    if (is_adaptable(common->base) && has_concrete_integer) {
+        common->base = Base::Float;
+    } else if (is_literal(common->base) && !is_known) {
+        common->base = weakened(unit, common->base, operands);
+    }
+    return common;
+}
+
+Expr* check_unary(Unit& unit, TokenKind op, Expr* operand) {
+    const Base base = base_of(operand->type);
+    if (operand->type->is(TypeKind::Reference) && op == Bang) {
+        return check_unary(unit, op, convert_condition(unit, operand));
+    }
+    if (!is_numeric(operand->type) || (op == Tilde && is_float(base))) {
+        return operand->is_error() ? operand : refuse_operand(unit, op, operand->type);
+    }
+    if (op == Bang) {
+        return apply(unit, Op::Not, {with_base(unit, operand, Base::Bool)});
+    }
+    operand = with_base(unit, operand, base == Base::Bool ? Base::Int : base);
+    if (op == Plus) {
+        return as_value(unit, operand);
+    }
+    return apply(unit, op == Minus ? ByScalar(Op::FNeg, Op::INeg, Op::INeg) : Op::BitNot, {operand});
+}
+
+Expr* check_binary(Unit& unit, TokenKind op, Expr* left, Expr* right) {
+    std::optional<Numeric> common = common_type(unit, {left, right});
+    if (!common) {
+        return unit.tree.error();
+    }
+    if (op == AmpAmp || op == PipePipe) {
+        return check_logical(unit, op, left, right, *common);
+    }
+
+    const bool is_bitwise = op == Amp || op == Pipe || op == Caret;
+    const bool is_shift = op == ShiftLeft || op == ShiftRight;
+    if (((is_bitwise || is_shift) && is_float(common->base)) || op == CaretCaret) {
+        return refuse_operand(unit, op, unit.types.numeric(*common));
+    }
+    if (is_shift) {
+        return check_shift(unit, op, left, right, *common);
+    }
+    if (common->base == Base::Bool && !is_bitwise && op != EqualEqual && op != BangEqual) {
+        common->base = Base::Int;
+    }
+
+    const Type* type = unit.types.numeric(*common);
+    const bool left_is_scalar = numeric_of(left->type).count() == 1;
+    const bool scales =
+        op == Star && is_float(common->base) && left_is_scalar != (numeric_of(right->type).count() == 1);
+    left = convert(unit, left, scales && left_is_scalar ? unit.types.scalar(common->base) : type);
+    right = convert(unit, right, scales && !left_is_scalar ? unit.types.scalar(common->base) : type);
+    if (left->is_error() || right->is_error()) {
+        return unit.tree.error();
+    }
+
+    if (scales) {
+        return unit.retype(unit.tree.multiply(left, right), type);
+    }
+    if (op >= Less && op <= BangEqual) {
+        return check_comparison(unit, op, left, right);
+    }
+    if ((op == Slash || op == Percent) && !is_float(common->base) && right->is(ExprKind::Constant) &&
+        right->value() == unit.zero(type)->value()) {
+        return divide_by_zero(unit, left);
+    }
+    return apply(unit, instructions_for(op), {left, right});
+}
+
+Expr* check_conditional(Unit& unit, Expr* condition, Expr* if_true, Expr* if_false) {
+    if (!unit.has_2021_rules()) {
+        return check_select(unit, condition, if_true, if_false);
+    }
+    if (is_numeric(condition->type) && numeric_of(condition->type).count() > 1) {
+        return unit.error("in HLSL 2021 '?:' takes a scalar condition; use 'select' for '{}'",
+                          name_of(condition->type));
+    }
+    condition = convert_condition(unit, condition);
+    const Type* type = common_arm_type(unit, condition, if_true, if_false);
+    if (type->is_error() || condition->is_error()) {
+        return unit.tree.error();
+    }
+    if_true = convert(unit, if_true, type);
+    if_false = convert(unit, if_false, type);
+    if (unit.tree.is_known(condition)) {
+        return as_value(unit, unit.module[condition->value()].bits != 0 ? if_true : if_false);
+    }
+    return unit.tree.conditional(condition, if_true, if_false);
+}
+
+Expr* check_select(Unit& unit, Expr* condition, Expr* if_true, Expr* if_false) {
+    front::TreeBuilder& tree = unit.tree;
+    const Type* type = common_arm_type(unit, condition, if_true, if_false);
+    if (!common_type(unit, {condition}) || type->is_error()) {
+        return tree.error();
+    }
+
+    const Numeric tests = numeric_of(condition->type);
+    if (tests.count() > 1) {
+        const Numeric arms = numeric_of(type);
+        const bool fits = arms.count() == 1 ||
+                          (unit.follows_fxc() ? arms.with(tests.base) == tests : common_shape(tests, arms).has_value());
+        if (!is_numeric(type) || !fits) {
+            return unit.error("a condition of type '{}' cannot choose between values of type '{}'",
+                              name_of(condition->type), name_of(type));
+        }
+        const Numeric shape = *common_shape(tests, arms);
+        type = unit.types.numeric(shape.with(arms.base));
+        const ExprList operands = {convert(unit, condition, unit.types.numeric(shape.with(Base::Bool))),
+                                   convert(unit, if_true, type), convert(unit, if_false, type)};
+        return unit.retype(
+            by_rows(unit, operands, [&](Exprs row) { return tree.operation(Op::Select, row[1]->type, row); }), type);
+    }
+
+    condition = convert(unit, condition, Base::Bool);
+    if_true = convert(unit, if_true, type);
+    if_false = convert(unit, if_false, type);
+    if (type->is_scalar_or_vector() && !condition->is(ExprKind::Constant)) {
+        return tree.operation(Op::Select, type, {condition, if_true, if_false});
+    }
+    Steps steps(tree);
+    condition = steps.value(condition);
+    if_true = steps.value(if_true);
+    return steps.finish(tree.conditional(condition, if_true, steps.value(if_false)));
+}
+
+Expr* check_assignment(Unit& unit, TokenKind op, Expr* place, Expr* value) {
+    if (!check_assignable(unit, place)) {
+        return unit.tree.error();
+    }
+    if (op == Equal) {
+        value = convert(unit, value, place->type);
+    }
+
+    // The right side is evaluated first.
+    Steps steps(unit.tree);
+    if (value->cost == Expr::must_not_speculate && !(op == Equal && place->is(ExprKind::Variable))) {
+        value = steps.value(value);
+    }
+    if (op != Equal) {
+        place = stabilise(unit, steps, place);
+        value = convert(unit, check_binary(unit, op, place, value), place->type);
+    }
+    return steps.finish(store(unit, place, value));
+}
+
+Expr* check_increment(Unit& unit, TokenKind op, Expr* place, bool is_prefix) {
+    if (!is_numeric(place->type)) {
+        return refuse_operand(unit, op, place->type);
+    }
+    if (!check_assignable(unit, place)) {
+        return unit.tree.error();
+    }
+    Steps steps(unit.tree);
+    place = stabilise(unit, steps, place);
+    Expr* before = steps.value(place);
+    Expr* after = check_binary(unit, op == PlusPlus ? Plus : Minus, before,
+                               unit.tree.number(unit.types.scalar(Base::LiteralInt), 1));
+    Expr* assignment = store(unit, place, convert(unit, after, place->type));
+    if (!is_prefix) {
+        steps.run(assignment);
+    }
+    return steps.finish(is_prefix ? assignment : before);
+}
+
+}  // namespace sheen::hlsl

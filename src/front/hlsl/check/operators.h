@@ -1,0 +1,24 @@
+// The built-in operators, and literals. Each function passes an error on without a further word.
+#pragma once
+
+#include "front/hlsl/unit.h"
+
+namespace sheen::hlsl {
+
+Expr* check_number(Unit& unit, std::string_view spelling);
+
+Expr* check_unary(Unit& unit, TokenKind op, Expr* operand);
+Expr* check_binary(Unit& unit, TokenKind op, Expr* left, Expr* right);
+Expr* check_conditional(Unit& unit, Expr* condition, Expr* if_true, Expr* if_false);
+
+/// Evaluates all three operands, and chooses for each component.
+Expr* check_select(Unit& unit, Expr* condition, Expr* if_true, Expr* if_false);
+
+/// `op` is `Equal`, or for a compound assignment the binary operator in it.
+Expr* check_assignment(Unit& unit, TokenKind op, Expr* place, Expr* value);
+Expr* check_increment(Unit& unit, TokenKind op, Expr* place, bool is_prefix);
+
+/// The type that numeric operands are brought to. Nothing, after an error, if they have none.
+std::optional<Numeric> common_type(Unit& unit, Exprs operands);
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,329 @@
+#include "front/hlsl/check/places.h"
+
+#include <bit>
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/check/operators.h"
+#include "front/hlsl/declare/resources.h"
+#include "front/hlsl/declare/varyings.h"
+#include "front/hlsl/intrinsics/intrinsics.h"
+
+namespace sheen::hlsl {
+namespace {
+
+template <typename ExprType>
+ExprType* root_of(ExprType* place) {
+    while (place->has_base()) {
+        place = place->operands[0];
+    }
+    return place;
+}
+
+/// The same selection from another root. Indices are evaluated by `steps`, if it is given.
+Expr* rebase(Unit& unit, Expr* place, Expr* root, Steps* steps = nullptr) {
+    if (!place->has_base()) {
+        return root;
+    }
+    ExprList operands(place->operands);
+    operands[0] = rebase(unit, operands[0], root, steps);
+    if (steps != nullptr && operands.size() > 1) {
+        operands[1] = steps->value(operands[1]);
+    }
+    Expr* copy = unit.tree.copy(place);
+    copy->operands = unit.tree.arena.copy(operands);
+    return copy;
+}
+
+Expr* select_components(Unit& unit, Expr* base, std::string_view name) {
+    const Numeric numeric = numeric_of(base->type);
+    const std::string_view letters = std::string_view("rgba").find(name[0]) != std::string_view::npos ? "rgba" : "xyzw";
+    front::Lanes lanes;
+    for (const char letter : name) {
+        const size_t lane = letters.find(letter);
+        if (lane >= numeric.count() || lanes.size() == 4) {
+            return unit.error("'{}' has no components '{}'", name_of(base->type), name);
+        }
+        lanes.push_back(static_cast<uint32_t>(lane));
+    }
+    if (is_literal(numeric.base) && lanes.size() > 1) {
+        base = with_base(unit, base, is_float(numeric.base) ? Base::WeakFloat : base_of(settle(unit, base)->type));
+    }
+    return unit.retype(unit.tree.swizzle(base, lanes), unit.types.vector(base_of(base->type), lanes.size()));
+}
+
+/// As in `_m00_m11`, which counts from 0, or `_11_22`.
+Expr* select_elements(Unit& unit, Expr* matrix, std::string_view name) {
+    const Numeric numeric = numeric_of(matrix->type);
+    const std::string_view prefix = name.starts_with("_m") ? "_m" : "_";
+    const char first = prefix == "_m" ? '0' : '1';
+
+    Proxy proxy{Proxy::Kind::MatrixElements, matrix};
+    for (std::string_view rest = name; !rest.empty(); rest.remove_prefix(prefix.size() + 2)) {
+        const bool is_whole = rest.starts_with(prefix) && rest.size() >= prefix.size() + 2 && proxy.count < 4;
+        const uint32_t row = is_whole ? static_cast<uint32_t>(rest[prefix.size()] - first) : numeric.rows;
+        const uint32_t column = is_whole ? static_cast<uint32_t>(rest[prefix.size() + 1] - first) : 0;
+        if (row >= numeric.rows || column >= numeric.columns) {
+            return unit.error("'{}' has no elements '{}'", name_of(matrix->type), name);
+        }
+        proxy.elements[proxy.count++] = static_cast<uint8_t>(row * numeric.columns + column);
+    }
+    return proxy.count == 1 ? component(unit, matrix, proxy.elements[0]) : make_proxy(unit, proxy);
+}
+
+/// Shifts serve every width, where Vulkan's bit-field instructions take only 32 bits.
+Expr* extract_bits(Unit& unit, Expr* word, const Member& member) {
+    const uint32_t width = ir::bit_width(word->type->scalar);
+    word = with_base(unit, word, base_for(ir::integer_scalar(width, ir::is_signed(member.type->scalar))));
+    Expr* high =
+        check_binary(unit, TokenKind::ShiftLeft, word, unit.tree.u32(width - member.first_bit - member.bit_count));
+    return convert(unit, check_binary(unit, TokenKind::ShiftRight, high, unit.tree.u32(width - member.bit_count)),
+                   member.type);
+}
+
+Expr* read_proxy(Unit& unit, const Proxy& proxy) {
+    switch (proxy.kind) {
+    case Proxy::Kind::Texel:
+        return read_texel(unit, proxy.base, proxy.index);
+    case Proxy::Kind::BitField:
+        return extract_bits(unit, proxy.base, *proxy.member);
+    case Proxy::Kind::Output:
+        return read_varying(unit, *proxy.output, proxy.index);
+    case Proxy::Kind::MatrixElements:
+        break;
+    }
+    Steps steps(unit.tree);
+    Expr* matrix = steps.value(proxy.base);
+    ExprList components;
+    for (uint32_t index = 0; index < proxy.count; ++index) {
+        components.push_back(component(unit, matrix, proxy.elements[index]));
+    }
+    return steps.finish(unit.tree.construct(unit.types.vector(base_of(matrix->type), proxy.count), components));
+}
+
+void write_proxy(Unit& unit, Steps& steps, const Proxy& proxy, Expr* value) {
+    switch (proxy.kind) {
+    case Proxy::Kind::Texel:
+        return steps.run(write_texel(unit, proxy.base, proxy.index, value));
+    case Proxy::Kind::BitField:
+        return steps.run(store(unit, proxy.base, insert_bits(unit, proxy.base, *proxy.member, value)));
+    case Proxy::Kind::Output:
+        return write_varying(unit, steps, *proxy.output, proxy.index, value);
+    case Proxy::Kind::MatrixElements:
+        for (uint32_t index = 0; index < proxy.count; ++index) {
+            steps.run(store(unit, component(unit, proxy.base, proxy.elements[index]), component(unit, value, index)));
+        }
+    }
+}
+
+/// A part of a mesh shader's output is a real place as soon as it is one variable of its own type.
+Expr* output_part(Unit& unit, const Varying& output, Expr* index) {
+    if (Expr* place = place_of_varying(unit, output, index)) {
+        return place;
+    }
+    return make_proxy(unit, {.kind = Proxy::Kind::Output, .index = index, .output = &output});
+}
+
+template <typename Elements>
+bool has_repeats(const Elements& elements, uint32_t count) {
+    uint32_t seen = 0;
+    for (uint32_t index = 0; index < count; ++index) {
+        seen |= 1U << elements[index];
+    }
+    return static_cast<uint32_t>(std::popcount(seen)) != count;
+}
+
+}  // namespace
+
+Expr* check_subscript(Unit& unit, Expr* base, Expr* index) {
+    const Type* type = base->type;
+    if (object_of(type) != nullptr) {
+        return subscript_object(unit, base, index);
+    }
+    const Numeric numeric = numeric_of(type);
+    if (!is_array(type) && (!is_numeric(type) || numeric.shape == Shape::Scalar)) {
+        return unit.error("'{}' cannot be indexed", name_of(type));
+    }
+    if (!is_numeric(index->type) || (numeric_of(index->type).count() > 1 && !unit.follows_fxc())) {
+        return unit.error("an index must be a scalar, not '{}'", name_of(index->type));
+    }
+    index = convert(unit, index, index->type->scalar == Scalar::U32 ? Base::Uint : Base::Int);
+
+    const Proxy* proxy = proxy_of(unit, base);
+    if (proxy != nullptr && proxy->kind == Proxy::Kind::Output && proxy->index == nullptr) {
+        return output_part(unit, *proxy->output, index);
+    }
+
+    const uint32_t count = is_array(type)                   ? type->count
+                           : numeric.shape == Shape::Matrix ? numeric.rows
+                                                            : numeric.columns;
+    if (unit.tree.is_known(index) && count != 0) {
+        const int64_t number = *unit.tree.integer_value(index);
+        if (number < 0 || number >= count) {
+            return unit.error("index {} is out of the bounds of '{}'", number, name_of(type));
+        }
+    }
+    if (is_array(type)) {
+        return unit.tree.index(base, index);
+    }
+    const Type* part =
+        unit.types.numeric(numeric.shape == Shape::Matrix ? Numeric{numeric.base, Shape::Vector, 1, numeric.columns}
+                                                          : Numeric{numeric.base});
+    return unit.retype(count == 1 ? base : unit.tree.index(base, index), part);
+}
+
+Expr* check_selection(Unit& unit, Expr* base, Symbol name) {
+    const std::string_view text = unit.text(name);
+    const Type* type = base->type;
+    if (is_numeric(type)) {
+        return is_matrix(type) ? select_elements(unit, base, text) : select_components(unit, base, text);
+    }
+    if (is_array(type) && text == "Length") {
+        return unit.tree.u32(type->count);
+    }
+
+    const Object* buffer = object_of(type, ObjectKind::ConstantBuffer);
+    const Type* holder = buffer != nullptr ? buffer->element : type;
+    const Entity* entity =
+        structure_of(holder) != nullptr ? unit.names.find_in(extension_of(holder)->scope, name) : nullptr;
+    if (entity != nullptr && entity->kind == Entity::Kind::Value) {
+        return entity->value;
+    }
+    if (entity == nullptr || entity->kind != Entity::Kind::Member) {
+        return unit.error("'{}' has no member '{}'", name_of(type), text);
+    }
+    const Type* owner = entity->owner->type;
+    if (owner != holder) {
+        base = upcast(unit, member_of(unit, base, structure_of(holder)->members[0]), owner);
+    }
+    return member_of(unit, base, structure_of(owner)->members[entity->member]);
+}
+
+Expr* member_of(Unit& unit, Expr* base, const Member& member) {
+    if (base->is_error()) {
+        return base;
+    }
+    if (const Proxy* proxy = proxy_of(unit, base); proxy != nullptr && proxy->kind == Proxy::Kind::Output) {
+        return output_part(
+            unit, *proxy->output->parts[static_cast<size_t>(&member - structure_of(base->type)->members.data())],
+            proxy->index);
+    }
+    const bool is_buffer = object_of(base->type) != nullptr;
+    Expr* field = unit.tree.member(is_buffer ? place_of_resource(unit, base) : base, member.field);
+    if (member.bit_count != 0) {
+        return make_proxy(unit, {.kind = Proxy::Kind::BitField, .base = field, .member = &member});
+    }
+    return is_buffer ? from_stored(unit, field, member.type, member.has(Modifier::RowMajor)) : field;
+}
+
+Expr* insert_bits(Unit& unit, Expr* word, const Member& member, Expr* value) {
+    const Type* type = word->type;
+    const auto bits = [&](uint64_t pattern) {
+        return unit.tree.constant(type, unit.module.constant(type->scalar, ir::truncate_to(type->scalar, pattern)));
+    };
+    const uint64_t mask = ~uint64_t{0} >> (64 - member.bit_count) << member.first_bit;
+    Expr* shifted =
+        check_binary(unit, TokenKind::ShiftLeft, convert(unit, value, type), unit.tree.u32(member.first_bit));
+    return check_binary(unit, TokenKind::Pipe, check_binary(unit, TokenKind::Amp, word, bits(~mask)),
+                        check_binary(unit, TokenKind::Amp, shifted, bits(mask)));
+}
+
+/// A proxy is a sequence of one step, which has no other use for its detail.
+Expr* make_proxy(Unit& unit, const Proxy& proxy) {
+    Expr* value = read_proxy(unit, proxy);
+    if (value->is(ExprKind::Constant) || value->is_error()) {
+        return value;
+    }
+    Expr* expr = unit.tree.sequence({value});
+    unit.proxies.push_back(proxy);
+    expr->detail = static_cast<uint32_t>(unit.proxies.size());
+    return expr;
+}
+
+const Proxy* proxy_of(const Unit& unit, const Expr* expr) {
+    return expr->is(ExprKind::Sequence) && expr->detail != 0 ? &unit.proxies[expr->detail - 1] : nullptr;
+}
+
+bool is_assignable(const Unit& unit, const Expr* place) {
+    for (const Expr* step = place; step->has_base(); step = step->operands[0]) {
+        if (step->is(ExprKind::Swizzle) && has_repeats(step->lanes(), step->lanes().size())) {
+            return false;
+        }
+    }
+    const Expr* root = root_of(place);
+    if (const Proxy* proxy = proxy_of(unit, root)) {
+        return proxy->kind == Proxy::Kind::Texel || proxy->kind == Proxy::Kind::Output ||
+               (!has_repeats(proxy->elements, proxy->count) && is_assignable(unit, proxy->base));
+    }
+    if (root->is(ExprKind::Variable)) {
+        return !root->variable->flags.has(VariableFlag::ReadOnly) &&
+               !memory_qualifiers(place).has(front::Memory::ReadOnly);
+    }
+    return root->is(ExprKind::Dereference);
+}
+
+bool check_assignable(Unit& unit, const Expr* place) {
+    const bool can_assign = is_assignable(unit, place);
+    if (!can_assign && !place->is_error()) {
+        const Variable* root = root_variable(place);
+        const bool is_named = root != nullptr && root->flags.has(VariableFlag::ReadOnly);
+        unit.error("{} cannot be assigned to",
+                   is_named ? format_text("'{}' is constant, and", root->name) : "this expression");
+    }
+    return can_assign;
+}
+
+Expr* stabilise(Unit& unit, Steps& steps, Expr* place) {
+    Expr* root = root_of(place);
+    if (proxy_of(unit, root) == nullptr) {
+        return place->is(ExprKind::Variable) ? place : steps.place(place);
+    }
+    Proxy proxy = *proxy_of(unit, root);
+    if (proxy.base != nullptr) {
+        proxy.base = proxy.kind == Proxy::Kind::Texel ? stable_handle(unit, steps, proxy.base)
+                                                      : stabilise(unit, steps, proxy.base);
+    }
+    if (proxy.index != nullptr) {
+        proxy.index = steps.value(proxy.index);
+    }
+    return rebase(unit, place, unit.retype(make_proxy(unit, proxy), root->type), &steps);
+}
+
+Expr* store(Unit& unit, Expr* place, Expr* value) {
+    front::TreeBuilder& tree = unit.tree;
+    if (place->is_error() || value->is_error()) {
+        return tree.error();
+    }
+    if (place->type->holds.has(front::Holds::Opaque)) {
+        return unit.error("a '{}' cannot be copied", name_of(place->type));
+    }
+    if (proxy_of(unit, root_of(place)) == nullptr) {
+        note_change(unit, place);
+        return tree.assign(place, value);
+    }
+
+    Steps steps(tree);
+    value = steps.value(value);
+    place = stabilise(unit, steps, place);
+    Expr* root = root_of(place);
+    Expr* whole = value;
+    if (root != place) {
+        Expr* copy = steps.place(tree.scratch(root->type));
+        steps.run(tree.assign(copy, root));
+        steps.run(tree.assign(rebase(unit, place, copy), value));
+        whole = steps.value(copy);
+    }
+    write_proxy(unit, steps, Proxy(*proxy_of(unit, root)), whole);
+    return steps.finish(value);
+}
+
+void note_change(Unit& unit, const Expr* place) {
+    if (unit.routine != nullptr && unit.routine->self != nullptr && root_variable(place) == unit.routine->self) {
+        unit.routine->self->passing = front::Passing::InOut;
+    }
+}
+
+Expr* as_value(Unit& unit, Expr* expr) {
+    return proxy_of(unit, expr) != nullptr ? unit.tree.sequence({expr}) : unit.tree.as_value(expr);
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,156 @@
+// The attributes of an entry point.
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/declare/entry_point.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using front::Stages;
+using enum spv::ExecutionMode;
+
+/// An attribute, with the string that it takes if it takes one, and the mode that it stands for.
+struct ModeRow {
+    std::string_view name;
+    std::string_view argument;
+    Stages stages;
+    std::optional<spv::ExecutionMode> mode;
+};
+
+constexpr Stages hull = Stage::TessControl;
+constexpr Stages tessellation = {Stage::TessControl, Stage::TessEvaluation};
+constexpr Stages pixel = Stage::Fragment;
+constexpr Stages mesh = Stage::Mesh;
+
+// clang-format off
+constexpr ModeRow mode_rows[] = {
+    {"domain", "tri", tessellation, Triangles},
+    {"domain", "quad", tessellation, Quads},
+    {"domain", "isoline", tessellation, Isolines},
+    {"partitioning", "integer", tessellation, SpacingEqual},
+    {"partitioning", "fractional_even", tessellation, SpacingFractionalEven},
+    {"partitioning", "fractional_odd", tessellation, SpacingFractionalOdd},
+    {"outputtopology", "point", tessellation, PointMode},
+    {"outputtopology", "line", tessellation, {}},
+    {"outputtopology", "triangle_cw", tessellation, VertexOrderCw},
+    {"outputtopology", "triangle_ccw", tessellation, VertexOrderCcw},
+    {"outputtopology", "point", mesh, OutputPoints},
+    {"outputtopology", "line", mesh, OutputLinesEXT},
+    {"outputtopology", "triangle", mesh, OutputTrianglesEXT},
+    {"earlydepthstencil", "", pixel, EarlyFragmentTests},
+    {"waveopsincludehelperlanes", "", pixel, MaximallyReconvergesKHR},
+    {"waveopsincludehelperlanes", "", pixel, RequireFullQuadsKHR},
+    {"vk::post_depth_coverage", "", pixel, PostDepthCoverage},
+    {"vk::early_and_late_tests", "", pixel, EarlyAndLateFragmentTestsAMD},
+    {"vk::depth_unchanged", "", pixel, DepthUnchanged},
+    {"vk::stencil_ref_unchanged_front", "", pixel, StencilRefUnchangedFrontAMD},
+    {"vk::stencil_ref_greater_equal_front", "", pixel, StencilRefGreaterFrontAMD},
+    {"vk::stencil_ref_less_equal_front", "", pixel, StencilRefLessFrontAMD},
+    {"vk::stencil_ref_unchanged_back", "", pixel, StencilRefUnchangedBackAMD},
+    {"vk::stencil_ref_greater_equal_back", "", pixel, StencilRefGreaterBackAMD},
+    {"vk::stencil_ref_less_equal_back", "", pixel, StencilRefLessBackAMD},
+};
+
+constexpr std::array<std::string_view, front::stage_count> stage_names = {
+    "vertex", "hull", "domain", "geometry", "pixel", "compute", "amplification", "mesh",
+    "raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable",
+};
+// clang-format on
+
+void apply_mode_rows(Unit& unit, StageInterface& stage, const Attribute& attribute) {
+    bool applies = false;
+    bool is_known = false;
+    for (const ModeRow& row : mode_rows) {
+        if (row.name != attribute.name || !row.stages.has(stage.stage)) {
+            continue;
+        }
+        applies = true;
+        if (row.argument.empty() || row.argument == to_lower(unit.text_in(attribute))) {
+            is_known = true;
+            if (row.mode) {
+                stage.add_mode(unit.module, *row.mode);
+            }
+        }
+    }
+    if (applies && !is_known) {
+        unit.error_at(attribute.loc, "the {} '{}' is not supported", attribute.name, unit.text_in(attribute));
+    }
+}
+
+void apply_group_size(Unit& unit, StageInterface& stage, const Attribute& attribute) {
+    if (attribute.arguments.size() != 3) {
+        unit.error_at(attribute.loc, "'numthreads' takes three arguments");
+        return;
+    }
+    ir::ValueList sizes;
+    std::array<uint64_t, 3> known{};
+    for (size_t axis = 0; axis < 3; ++axis) {
+        Expr* size = attribute.arguments[axis];
+        const bool is_specialized = unit.tree.integer_value(size) && !unit.tree.is_known(size);
+        known[axis] = is_specialized ? 1 : unit.number_in(attribute, axis);
+        sizes.push_back(convert(unit, size, Base::Uint)->value());
+    }
+
+    constexpr uint64_t max_threads = 1024;
+    constexpr uint64_t max_depth = 64;
+    const uint64_t threads = std::min(known[0] * known[1], max_threads + 1) * known[2];
+    if (threads == 0 || threads > max_threads || known[2] > max_depth) {
+        unit.error_at(attribute.loc, "a group has 1 to {} threads, and is at most {} deep", max_threads, max_depth);
+    }
+    stage.entry_point.modes.push_back({LocalSizeId, unit.module.arena.copy(sizes)});
+
+    if (known[1] == 1 && known[2] == 1 && known[0] % 4 == 0) {
+        stage.derivative_groups = DerivativeGroupLinearKHR;
+    } else if (known[0] % 2 == 0 && known[1] % 2 == 0) {
+        stage.derivative_groups = DerivativeGroupQuadsKHR;
+    }
+}
+
+}  // namespace
+
+std::optional<Stage> stage_in(Unit& unit, const Attribute& shader) {
+    const auto* found = std::ranges::find(stage_names, unit.text_in(shader));
+    if (found == stage_names.end()) {
+        unit.error_at(shader.loc, "'{}' shaders are not supported", unit.text_in(shader));
+        return std::nullopt;
+    }
+    return static_cast<Stage>(found - stage_names.begin());
+}
+
+void apply_stage_attributes(Unit& unit, StageInterface& stage) {
+    const Declarator& function = stage.routine->result;
+    for (const Attribute& attribute : function.attributes) {
+        apply_mode_rows(unit, stage, attribute);
+        if (attribute.name == "vk::spvexecutionmode") {
+            stage.add_mode(unit.module, static_cast<spv::ExecutionMode>(unit.number_in(attribute)));
+        }
+    }
+
+    const auto required = [&](std::string_view name, Stages stages) {
+        const Attribute* attribute = stages.has(stage.stage) ? function.attribute(name) : nullptr;
+        if (attribute == nullptr && stages.has(stage.stage)) {
+            unit.error("a {} shader needs the attribute '{}'", stage_names[static_cast<size_t>(stage.stage)], name);
+        }
+        return attribute;
+    };
+    required("outputtopology", mesh);
+    if (const Attribute* size = required("numthreads", {Stage::Compute, Stage::Task, Stage::Mesh})) {
+        apply_group_size(unit, stage, *size);
+    }
+    if (const Attribute* count = required("outputcontrolpoints", hull)) {
+        stage.add_mode(unit.module, OutputVertices, {unit.number_in(*count)});
+    }
+    if (const Attribute* count = required("maxvertexcount", Stage::Geometry)) {
+        const Attribute* instances = function.attribute("instance");
+        stage.add_mode(unit.module, OutputVertices, {unit.number_in(*count)});
+        stage.add_mode(unit.module, Invocations, {instances != nullptr ? unit.number_in(*instances) : 1});
+    }
+    if (stage.stage == Stage::Fragment) {
+        stage.add_mode(unit.module, OriginUpperLeft);
+    }
+    if (unit.options.maximal_reconvergence) {
+        stage.add_mode(unit.module, MaximallyReconvergesKHR);
+    }
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,295 @@
+// Globals that the application supplies.
+
+#include <numeric>
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/declare/handles.h"
+#include "front/hlsl/declare/resources.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using spv::StorageClass;
+
+constexpr uint32_t register_size = 16;
+
+/// More resources than this are not made from one declaration.
+constexpr uint64_t max_flattened_resources = 4096;
+
+void open_block(Unit& unit, UniformBlock& block) {
+    const Declarator& declarator = block.declarator;
+    const std::string_view name = unit.text(declarator.name);
+    block.type = unit.tree.types.add_record(unit.tree.arena.copy_text(format_text("type.{}", name)), declarator.loc);
+    block.type->record->is_block = true;
+    block.type->record->packing = packing_for(unit.options.layout, block.storage);
+
+    Variable* variable = unit.add_global(name, block.type, block.storage, declarator.loc);
+    variable->flags = VariableFlag::ReadOnly;
+    const char kind = block.storage == StorageClass::Uniform         ? 'b'
+                      : block.storage == StorageClass::StorageBuffer ? 't'
+                                                                     : '\0';
+    block.resource = &unit.resources.emplace_back(Resource{
+        .variable = variable, .kind = kind, .attributes = declarator.attributes, .order = unit.resources.size()});
+    if (!declarator.registers.empty()) {
+        block.resource->place = declarator.registers[0];
+    }
+}
+
+/// Takes one declaration apart into numbers and resources.
+class UniformBuilder {
+public:
+    UniformBuilder(Unit& unit, UniformBlock& block, const Declarator& declarator)
+        : unit_(unit), block_(block), declarator_(declarator) {}
+
+    Expr* add(const Type* type, const std::string& name, const Declarator& described) {
+        if (!holds_resources(type)) {
+            return add_field(type, name, described);
+        }
+        const bool is_flattened = unit_.options.flatten_resource_arrays && is_array(type) && !type->is_unsized_array();
+        if (is_resource(innermost(type)) && !is_flattened) {
+            return add_resources(type, name);
+        }
+        if (type->is_unsized_array() || component_count(type) > max_flattened_resources) {
+            return unit_.error("'{}' holds too many resources to give each a binding", name);
+        }
+
+        ExprList parts;
+        if (is_array(type)) {
+            for (uint32_t index = 0; index < type->count; ++index) {
+                parts.push_back(add(type->element, format_text("{}[{}]", name, index), described));
+            }
+            return unit_.tree.construct(type, parts);
+        }
+        for (const Member& member : structure_of(type)->members) {
+            parts.push_back(add(member.type, format_text("{}.{}", name, unit_.text(member.name)), member));
+        }
+        return construct_struct(unit_, type, parts);
+    }
+
+    SmallVector<Resource*> resources;
+
+private:
+    Expr* add_field(const Type* type, const std::string& name, const Declarator& described) {
+        if (type->is_unsized_array() || type->holds.has(front::Holds::Opaque)) {
+            return unit_.error("a uniform cannot have the type '{}'", name_of(type));
+        }
+        if (block_.type == nullptr) {
+            open_block(unit_, block_);
+        }
+        front::Record& record = *block_.type->record;
+        const bool row_major = described.has(Modifier::RowMajor);
+        record.fields.push_back({.name = unit_.context.symbols.intern(name),
+                                 .type = stored_type(unit_, type, row_major, record.packing),
+                                 .loc = declarator_.loc,
+                                 .precision = precision_of(type),
+                                 .order = described.stored_order(),
+                                 .offset = resources.empty() ? offset_asked(type) : std::nullopt});
+        if (block_.storage == StorageClass::StorageBuffer) {
+            record.fields.back().memory = front::Memory::ReadOnly;
+        }
+        resources.push_back(block_.resource);
+        Expr* field = unit_.tree.member(unit_.tree.variable(block_.resource->variable),
+                                        static_cast<uint32_t>(record.fields.size() - 1));
+        return from_stored(unit_, field, type, row_major);
+    }
+
+    std::optional<uint32_t> offset_asked(const Type* type) {
+        if (const Attribute* offset = declarator_.attribute("vk::offset")) {
+            return unit_.number_in(*offset);
+        }
+        if (declarator_.pack_offset) {
+            const uint32_t start = *declarator_.pack_offset % register_size;
+            const bool fits =
+                is_numeric(type) && !is_matrix(type) &&
+                start + unit_.tree.lowered_types.layouts.extent_of(type, {front::Packing::Natural}).size <=
+                    register_size;
+            if (start != 0 && !fits) {
+                unit_.error("a '{}' must start at a register's first component, or fit within the register",
+                            name_of(type));
+            }
+            return declarator_.pack_offset;
+        }
+        const auto found = std::ranges::find(declarator_.registers, 'c', &Register::kind);
+        const bool is_loose = &block_ == &unit_.loose_uniforms || &block_ == &unit_.uniform_parameters;
+        return found != declarator_.registers.end() && is_loose ? std::optional(found->number * register_size)
+                                                                : std::nullopt;
+    }
+
+    /// An array of any number of dimensions becomes one array.
+    Expr* add_resources(const Type* type, const std::string& name) {
+        const std::optional<uint32_t> count =
+            is_array(type) ? std::optional(static_cast<uint32_t>(component_count(type))) : std::nullopt;
+        Resource& resource = add_resource(unit_, declarator_, unit_.tree.arena.copy_text(name), innermost(type), count);
+        resource.binding_offset = next_binding_++;
+        resources.push_back(&resource);
+
+        uint32_t& taken = registers_taken_[std::string_view("bstu").find(resource.kind) % registers_taken_.size()];
+        for (const Register& place : declarator_.registers) {
+            const bool must_match =
+                !is_resource(innermost(declarator_.type)) || unit_.options.auto_binding == AutoBinding::Direct3D;
+            if (place.kind == resource.kind || place.kind == 0 || (!must_match && !resource.place)) {
+                resource.place = {place.kind, place.number + taken, place.space};
+            }
+        }
+        taken += resource.count;
+        return handle_of_last_resource(unit_, range_for(type));
+    }
+
+    const Type* range_for(const Type* type) {
+        return is_array(type) ? unit_.types.range(range_for(type->element), type->count) : type;
+    }
+
+    Unit& unit_;
+    UniformBlock& block_;
+    const Declarator& declarator_;
+    std::array<uint32_t, 4> registers_taken_{};
+    uint32_t next_binding_ = 0;
+};
+
+/// The members of `$Globals` that have no `register(cN)` follow all that have one.
+void place_after_explicit_offsets(Unit& unit, front::Record& record) {
+    std::vector<size_t> order(record.fields.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](size_t index) { return record.fields[index].offset.value_or(UINT32_MAX); });
+
+    front::Record& sorted = *unit.tree.types.add_record({}, {})->record;
+    for (const size_t index : order) {
+        sorted.fields.push_back(record.fields[index]);
+    }
+    const front::RecordLayout& layout = unit.tree.lowered_types.layouts.of(sorted, {record.packing});
+    for (size_t position = 0; position < order.size(); ++position) {
+        record.fields[order[position]].offset = static_cast<uint32_t>(layout.offsets[position]);
+    }
+}
+
+void check_overlaps(Unit& unit, const front::Record& record) {
+    front::Layouts& layouts = unit.tree.lowered_types.layouts;
+    const front::LayoutRules rules{record.packing};
+    std::vector<std::pair<uint64_t, const front::Field*>> sorted;
+    for (const front::Field& field : record.fields) {
+        sorted.emplace_back(layouts.of(record, rules).offsets[sorted.size()], &field);
+    }
+    std::ranges::sort(sorted);
+    for (size_t index = 1; index < sorted.size(); ++index) {
+        const auto [offset, field] = sorted[index - 1];
+        if (offset + layouts.extent_of(field->type, rules.inside(*field)).size > sorted[index].first) {
+            unit.error_at(sorted[index].second->loc, "'{}' overlaps '{}'", unit.text(sorted[index].second->name),
+                          unit.text(field->name));
+        }
+    }
+}
+
+}  // namespace
+
+const Type* stored_type(Unit& unit, const Type* type, bool row_major, front::Packing packing) {
+    if (packing != front::Packing::Registers) {
+        return type;
+    }
+    if (is_array(type)) {
+        return unit.types.array(stored_type(unit, type->element, row_major, packing), type->count);
+    }
+    if (is_matrix(type) && !type->is(TypeKind::Matrix)) {
+        const Numeric numeric = numeric_of(type);
+        const uint32_t registers = row_major ? numeric.rows : numeric.columns;
+        return registers > 1 ? unit.types.array(unit.types.vector(numeric.base, numeric.count() / registers), registers)
+                             : type;
+    }
+
+    Structure* structure = structure_of(type);
+    if (structure == nullptr || structure->stored != nullptr) {
+        return structure != nullptr ? structure->stored : type;
+    }
+    std::vector<front::Field> fields = type->record->fields;
+    for (front::Field& field : fields) {
+        field.type = stored_type(unit, field.type, field.order == front::MatrixOrder::ColumnMajor, packing);
+    }
+    if (std::ranges::equal(fields, type->record->fields, {}, &front::Field::type, &front::Field::type)) {
+        return structure->stored = type;
+    }
+    Type* stored = unit.tree.types.add_record(type->record->name, type->record->loc);
+    stored->record->fields = std::move(fields);
+    front::Types::complete(*stored);
+    return structure->stored = stored;
+}
+
+Expr* from_stored(Unit& unit, Expr* stored, const Type* type, bool row_major) {
+    front::TreeBuilder& tree = unit.tree;
+    if (stored->type == type || stored->is_error()) {
+        return stored;
+    }
+    Steps steps(tree);
+    stored = steps.place(stored);
+    ExprList parts;
+    if (is_matrix(type)) {
+        const Numeric numeric = numeric_of(type);
+        for (uint32_t index = 0; index < numeric.count(); ++index) {
+            const uint32_t row = index / numeric.columns;
+            const uint32_t column = index % numeric.columns;
+            parts.push_back(tree.part(tree.part(stored, row_major ? row : column), row_major ? column : row));
+        }
+        return steps.finish(initialise(unit, type, parts));
+    }
+    if (is_array(type)) {
+        for (uint32_t index = 0; index < type->count; ++index) {
+            parts.push_back(from_stored(unit, tree.part(stored, index), type->element, row_major));
+        }
+    } else {
+        for (const front::Field& field : type->record->fields) {
+            parts.push_back(from_stored(unit, tree.part(stored, static_cast<uint32_t>(parts.size())), field.type,
+                                        field.order == front::MatrixOrder::ColumnMajor));
+        }
+    }
+    return steps.finish(tree.construct(type, parts));
+}
+
+Entity declare_uniform(Unit& unit, UniformBlock& block, const Declarator& declarator) {
+    if (!block.declarator.name) {
+        block.declarator = {unit.context.symbols.intern(&block == &unit.loose_uniforms ? "$Globals" : "$Params"),
+                            declarator.loc};
+    }
+
+    // A push constant or a shader record is a constant buffer in other memory.
+    const Type* type = declarator.type;
+    const bool is_record = declarator.attribute("vk::shader_record_ext") != nullptr ||
+                           declarator.attribute("vk::shader_record_nv") != nullptr;
+    if (is_record || declarator.attribute("vk::push_constant") != nullptr) {
+        const Object* buffer = object_of(type, ObjectKind::ConstantBuffer);
+        const Type* contents = buffer != nullptr ? buffer->element : type;
+        if (structure_of(contents) == nullptr || holds_resources(contents)) {
+            return {.name = declarator.name,
+                    .value = unit.error("a push constant or shader record must be a struct without resources")};
+        }
+        type =
+            unit.types.object({find_object_class(is_record ? "vk::shader_record_ext" : "vk::push_constant"), contents});
+    }
+
+    UniformBuilder builder(unit, block, declarator);
+    Expr* value = builder.add(type, std::string(unit.text(declarator.name)), declarator);
+    return {.name = declarator.name,
+            .loc = declarator.loc,
+            .value = value,
+            .resources = unit.tree.arena.copy(builder.resources)};
+}
+
+void finish_block(Unit& unit, UniformBlock& block, bool is_implicit) {
+    if (block.type == nullptr) {
+        return;
+    }
+    front::Types::complete(*block.type);
+    front::Record& record = *block.type->record;
+    if (!is_implicit) {
+        // It follows the resources that were declared inside it.
+        block.resource->order = unit.resources.size() - 1;
+    }
+    if (std::ranges::any_of(record.fields, [](const front::Field& field) { return field.offset.has_value(); })) {
+        if (is_implicit) {
+            place_after_explicit_offsets(unit, record);
+        }
+        check_overlaps(unit, record);
+    }
+    if (unit.tree.lowered_types.layouts.of(record, {record.packing}).extent.size >= front::Extent::too_large) {
+        unit.error_at(record.loc, "'{}' is too large", unit.text(block.declarator.name));
+    }
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,196 @@
+#include "front/hlsl/declare/variables.h"
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/check/places.h"
+#include "front/hlsl/declare/resources.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using spv::StorageClass;
+
+Entity entity_for(const Declarator& declarator, Expr* value) {
+    return {.name = declarator.name, .loc = declarator.loc, .value = value};
+}
+
+Variable* describe(Unit& unit, Variable* variable, const Declarator& declarator) {
+    if (declarator.has(Modifier::Const)) {
+        variable->flags |= VariableFlag::ReadOnly;
+    }
+    if (declarator.has(Modifier::Precise)) {
+        variable->flags |= VariableFlag::Precise;
+    }
+    unit.add_decorations(declarator.attributes, variable->decorations);
+    return variable;
+}
+
+Variable* add_global(Unit& unit, const Declarator& declarator, StorageClass storage) {
+    return describe(unit, unit.add_global(unit.text(declarator.name), declarator.type, storage, declarator.loc),
+                    declarator);
+}
+
+/// A constant is only a name for its value.
+bool is_named_constant(const Declarator& declarator) {
+    return declarator.has(Modifier::Const) && declarator.initialiser != nullptr &&
+           declarator.initialiser->is(ExprKind::Constant);
+}
+
+/// Starts as its initialiser if that is a constant, else as zero. Gives the assignment that is still to be made, or
+/// null.
+Expr* start_static(Unit& unit, Variable* variable, Expr* initialiser) {
+    const bool is_constant = initialiser != nullptr && initialiser->is(ExprKind::Constant);
+    if (!variable->type->holds.has(front::Holds::Opaque) && !variable->type->is(TypeKind::Reference)) {
+        variable->initialiser = (is_constant ? initialiser : unit.zero(variable->type))->value();
+    }
+    return initialiser != nullptr && !is_constant ? store(unit, unit.tree.variable(variable), initialiser) : nullptr;
+}
+
+Expr* add_spec_constant(Unit& unit, const Declarator& declarator, const Attribute& id) {
+    const Expr* initialiser = declarator.initialiser;
+    if (initialiser == nullptr || !unit.tree.is_known(initialiser) || !declarator.type->is(TypeKind::Scalar)) {
+        return unit.error("a specialization constant must be a scalar with a constant initialiser");
+    }
+    const ir::ValueId constant = unit.tree.add_spec_constant(initialiser->value());
+    unit.module.set_name(constant, unit.text(declarator.name));
+    unit.module.decorate(constant, unit.module.decoration(spv::Decoration::SpecId, {unit.number_in(id)}));
+    return unit.tree.constant(declarator.type, constant);
+}
+
+/// Null unless an attribute of inline SPIR-V says where it lives.
+Variable* add_spirv_variable(Unit& unit, const Declarator& declarator) {
+    if (const Attribute* storage = declarator.attribute("vk::ext_storage_class")) {
+        const auto chosen = static_cast<StorageClass>(unit.number_in(*storage));
+        return chosen != StorageClass::Function ? add_global(unit, declarator, chosen) : nullptr;
+    }
+    const Attribute* input = declarator.attribute("vk::ext_builtin_input");
+    const Attribute* built_in = input != nullptr ? input : declarator.attribute("vk::ext_builtin_output");
+    if (built_in == nullptr) {
+        return nullptr;
+    }
+    Variable* variable = add_global(unit, declarator, input != nullptr ? StorageClass::Input : StorageClass::Output);
+    unit.decorate(variable, spv::Decoration::BuiltIn, {unit.number_in(*built_in)});
+    if (input != nullptr && unit.options.profile.stage == Stage::Fragment &&
+        declarator.type->holds.has(front::Holds::Integer)) {
+        unit.decorate(variable, spv::Decoration::Flat);
+    }
+    return variable;
+}
+
+/// Null unless the declaration needs no variable of the usual kind, or cannot have one.
+Expr* value_without_variable(Unit& unit, const Declarator& declarator) {
+    const Type* type = declarator.type;
+    if (type->is_error()) {
+        return unit.tree.error();
+    }
+    if (type->without_arrays()->is(TypeKind::String)) {
+        return declarator.initialiser != nullptr ? declarator.initialiser
+                                                 : unit.tree.constant(type, unit.module.string(""));
+    }
+    Variable* variable = add_spirv_variable(unit, declarator);
+    return variable != nullptr ? unit.tree.variable(variable) : nullptr;
+}
+
+Expr* refuse_unsized(Unit& unit, const Declarator& declarator) {
+    return unit.error("the array '{}' needs a size", unit.text(declarator.name));
+}
+
+}  // namespace
+
+Entity declare_global(Unit& unit, UniformBlock& block, const Declarator& declarator) {
+    if (Expr* value = value_without_variable(unit, declarator)) {
+        return entity_for(declarator, value);
+    }
+    if (const Attribute* id = declarator.attribute("vk::constant_id")) {
+        return entity_for(declarator, add_spec_constant(unit, declarator, *id));
+    }
+    if (!declarator.has({Modifier::Static, Modifier::GroupShared})) {
+        if (unit.follows_fxc() && declarator.initialiser != nullptr &&
+            !declarator.initialiser->is(ExprKind::Constant)) {
+            unit.error("the default of a uniform must be a constant");
+        }
+        return declare_uniform(unit, block, declarator);
+    }
+
+    if (declarator.type->is_unsized_array()) {
+        return entity_for(declarator, refuse_unsized(unit, declarator));
+    }
+    if (declarator.has(Modifier::GroupShared)) {
+        if (declarator.initialiser != nullptr) {
+            unit.context.diagnostics.warning(declarator.loc, "the initialiser of a groupshared variable is ignored");
+        }
+        return entity_for(declarator, unit.tree.variable(add_global(unit, declarator, StorageClass::Workgroup)));
+    }
+    if (is_named_constant(declarator)) {
+        return entity_for(declarator, declarator.initialiser);
+    }
+    Variable* variable = add_global(unit, declarator, StorageClass::Private);
+    if (Expr* assignment = start_static(unit, variable, declarator.initialiser)) {
+        unit.initialisers.push_back(assignment);
+    }
+    return entity_for(declarator, unit.tree.variable(variable));
+}
+
+Entity declare_local(Unit& unit, const Declarator& declarator, StatementList& statements,
+                     SmallVector<Variable*>* hoisted) {
+    front::TreeBuilder& tree = unit.tree;
+    Expr* initialiser = declarator.initialiser;
+    if (Expr* value = value_without_variable(unit, declarator)) {
+        return entity_for(declarator, value);
+    }
+    if (declarator.type->is_unsized_array()) {
+        return entity_for(declarator, refuse_unsized(unit, declarator));
+    }
+    if (declarator.has({Modifier::Uniform, Modifier::Extern, Modifier::GroupShared}) || declarator.semantic) {
+        unit.error("a local variable cannot be uniform, extern or groupshared, or have a semantic");
+    }
+    if (is_named_constant(declarator)) {
+        return entity_for(declarator, initialiser);
+    }
+
+    if (declarator.has(Modifier::Static)) {
+        Variable* variable = add_global(unit, declarator, StorageClass::Private);
+        if (Expr* assignment = start_static(unit, variable, initialiser)) {
+            Variable* is_set =
+                unit.add_global("is_initialised", tree.types.boolean(), StorageClass::Private, declarator.loc);
+            is_set->initialiser = unit.module.boolean(false);
+            Expr* once =
+                tree.sequence({assignment, tree.assign(tree.variable(is_set), tree.boolean(true)), tree.nothing()});
+            statements.push_back(tree.statement(tree.conditional(tree.variable(is_set), tree.nothing(), once)));
+        }
+        return entity_for(declarator, tree.variable(variable));
+    }
+
+    if (initialiser == nullptr && declarator.has(Modifier::Const) && unit.follows_fxc()) {
+        unit.error("the constant '{}' needs an initialiser", unit.text(declarator.name));
+    }
+    if (initialiser != nullptr && declarator.type->holds.has(front::Holds::Opaque)) {
+        return entity_for(declarator, unit.error("a '{}' cannot be copied", name_of(declarator.type)));
+    }
+    Variable* variable =
+        describe(unit, unit.add_variable(unit.text(declarator.name), declarator.type, declarator.loc), declarator);
+    if (hoisted == nullptr) {
+        statements.push_back(
+            tree.arena.make(front::DeclareStmt{{front::StmtKind::Declare, declarator.loc}, variable, initialiser}));
+    } else {
+        hoisted->push_back(variable);
+        if (initialiser != nullptr) {
+            statements.push_back(tree.statement(tree.assign(tree.variable(variable), initialiser)));
+        }
+    }
+    return entity_for(declarator, tree.variable(variable));
+}
+
+void define_static_member(Unit& unit, Entity& member, const Declarator& definition) {
+    if (definition.initialiser == nullptr || !member.value->is(ExprKind::Variable)) {
+        return;
+    }
+    if (Expr* assignment =
+            start_static(unit, member.value->variable, convert(unit, definition.initialiser, member.value->type))) {
+        unit.initialisers.push_back(assignment);
+    }
+    if (is_named_constant(definition)) {
+        member.value = definition.initialiser;
+    }
+}
+
+}  // namespace sheen::hlsl

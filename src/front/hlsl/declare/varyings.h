@@ -1,0 +1,81 @@
+// The inputs and outputs of a stage. A parameter or result is taken apart into a variable for each semantic.
+#pragma once
+
+#include "front/hlsl/unit.h"
+
+namespace sheen::hlsl {
+
+/// Where a value enters or leaves a stage.
+struct Port {
+    bool is_output = false;
+    uint32_t vertices = 0;  ///< If not 0, each variable is an array this long.
+    bool is_per_patch = false;
+    bool is_per_primitive = false;
+    uint32_t stream = 0;
+};
+
+struct Varying {
+    const Type* type = nullptr;  ///< Of one vertex.
+    Port port;
+    SourceLoc loc;
+
+    /// A struct's members, an array's elements, or a matrix's rows or columns.
+    std::vector<Varying*> parts;
+    bool parts_are_columns = false;
+
+    // The rest describe one that has no parts.
+    bool is_leaf = false;
+    std::string semantic;  ///< In lower case, without its index.
+    uint32_t index = 0;
+    std::string spelling;
+    Modifiers interpolation;
+    Attributes attributes;
+    std::optional<uint32_t> location;
+    std::optional<spv::BuiltIn> built_in;
+    const Type* stored = nullptr;  ///< What its variable holds for one vertex.
+    uint32_t first_element = 0;    ///< In a built-in array that several share.
+    Variable* variable = nullptr;
+    bool is_per_vertex = false;  ///< A pixel shader reads it at each vertex, so the variable is an array.
+};
+
+/// One entry point, while it is built.
+struct StageInterface {
+    Stage stage;
+    Routine* routine;
+    ir::EntryPoint entry_point;
+    std::deque<Varying> varyings;
+
+    std::vector<const Varying*> streams;
+    std::array<Expr*, 3> mesh_outputs{};  ///< Vertices, indices and primitives.
+
+    /// How a stage without quads of its own forms them, if it can.
+    std::optional<spv::ExecutionMode> derivative_groups;
+    bool uses_derivatives = false;
+    bool uses_interlock = false;
+
+    void add_mode(ir::Module& module, spv::ExecutionMode mode, std::initializer_list<uint32_t> words = {});
+};
+
+/// `type` is that of one vertex.
+Varying* add_varying(Unit& unit, const Declarator& declarator, const Type* type, Port port);
+
+/// Makes the variables, once all varyings of the stage have been added.
+void place_varyings(Unit& unit);
+
+/// `vertex` is null if the port has no vertices, or for an array of all of them.
+Expr* read_varying(Unit& unit, const Varying& varying, Expr* vertex);
+void write_varying(Unit& unit, Steps& steps, const Varying& varying, Expr* vertex, Expr* value);
+
+/// Null unless the varying is one variable that holds its value as it is.
+Expr* place_of_varying(Unit& unit, const Varying& varying, Expr* vertex);
+
+/// The input that `expr` names, if it is a part of the entry point's parameter.
+Varying* input_named_by(const Unit& unit, const Expr* expr);
+
+/// An input that no semantic names.
+Expr* built_in_input(Unit& unit, spv::BuiltIn built_in, const Type* type);
+
+/// Whether the code being checked runs in quads. Asking is taken as the wish that it should.
+bool has_derivatives(Unit& unit);
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,202 @@
+#include "front/hlsl/hlsl.h"
+
+#include "front/common/call_graph.h"
+#include "front/common/lower/lower.h"
+#include "front/hlsl/declare/bindings.h"
+#include "front/hlsl/declare/entry_point.h"
+#include "front/hlsl/declare/resources.h"
+#include "front/hlsl/parse/parser.h"
+
+namespace sheen::hlsl {
+namespace {
+
+struct ProfileRow {
+    std::string_view prefix;
+    std::string_view macro;
+    std::optional<Stage> stage;
+    int number;  ///< As `__SHADER_TARGET_STAGE` gives it.
+};
+
+constexpr ProfileRow profile_rows[] = {
+    {"ps", "PIXEL", Stage::Fragment, 0},        {"vs", "VERTEX", Stage::Vertex, 1},
+    {"gs", "GEOMETRY", Stage::Geometry, 2},     {"hs", "HULL", Stage::TessControl, 3},
+    {"ds", "DOMAIN", Stage::TessEvaluation, 4}, {"cs", "COMPUTE", Stage::Compute, 5},
+    {"lib", "LIBRARY", std::nullopt, 6},        {"ms", "MESH", Stage::Mesh, 13},
+    {"as", "AMPLIFICATION", Stage::Task, 14},
+};
+
+class HlslDialect final : public front::Dialect {
+public:
+    explicit HlslDialect(const Options& options) : options_(options) {}
+
+    void begin(std::span<const front::Token> /*version*/, SourceLoc /*loc*/) override {}
+    bool line_directive_numbers_itself() const override { return false; }
+    bool allows_undefined_in_condition() const override { return true; }
+    bool has_lenient_macros() const override { return true; }
+    bool expands_before_pasting() const override {
+        return options_.legacy_macro_expansion || options_.profile.major < 6;
+    }
+
+    std::optional<int> predefined_macro(std::string_view name) const override {
+        const Profile& profile = options_.profile;
+        if (!name.starts_with("__") || profile.major < 6 || options_.follows_glslang) {
+            return std::nullopt;
+        }
+        for (const ProfileRow& row : profile_rows) {
+            if (name == "__SHADER_TARGET_STAGE" ? row.stage == profile.stage
+                                                : name.starts_with("__SHADER_STAGE_") && name.ends_with(row.macro)) {
+                return row.number;
+            }
+        }
+        const std::pair<std::string_view, uint32_t> macros[] = {
+            {"__hlsl_dx_compiler", 1},
+            {"__spirv__", 1},
+            {"__HLSL_VERSION", options_.version},
+            {"__SHADER_TARGET_MAJOR", profile.major},
+            {"__SHADER_TARGET_MINOR", profile.minor},
+            {"__SPIRV_MAJOR_VERSION__", 1},
+            {"__SPIRV_MINOR_VERSION__", options_.target.spirv_minor},
+            {"__DXC_VERSION_MAJOR", 1},
+            {"__DXC_VERSION_MINOR", 8},
+            {options_.has_16_bit_types ? "__HLSL_ENABLE_16_BIT" : "", 1},
+        };
+        const auto* found = std::ranges::find(macros, name, &std::pair<std::string_view, uint32_t>::first);
+        return found != std::end(macros) ? std::optional(static_cast<int>(found->second)) : std::nullopt;
+    }
+
+private:
+    const Options& options_;
+};
+
+bool is_in_main_file(const Unit& unit, const Routine& routine) {
+    return !unit.context.sources.file_of(routine.result.loc).included_from;
+}
+
+bool can_be_entry(const Routine& routine) {
+    return routine.body_position != 0 && routine.scope->is_namespace && !routine.is_instance;
+}
+
+void report_missing_entry(Unit& unit) {
+    const bool is_library = !unit.options.profile.stage;
+    Diagnostic& error =
+        is_library
+            ? unit.context.diagnostics.error(
+                  {}, "the library has no function with the attribute 'shader'; exporting functions is not supported")
+            : unit.context.diagnostics.error({}, "there is no entry point '{}'", unit.options.entry);
+    const auto has_semantic = [](const Declarator& declarator) {
+        const Structure* structure = structure_of(innermost(declarator.type));
+        return declarator.semantic ||
+               (structure != nullptr &&
+                std::ranges::any_of(structure->members, [](const Member& member) { return bool(member.semantic); }));
+    };
+    for (const Routine& routine : unit.routines) {
+        if (can_be_entry(routine) && (has_semantic(routine.result) || !routine.result.attributes.empty() ||
+                                      std::ranges::any_of(routine.parameters, has_semantic))) {
+            error.note(routine.result.loc, "'{}' could be one", unit.text(routine.result.name));
+        }
+    }
+}
+
+std::vector<std::pair<Routine*, Stage>> find_entries(Unit& unit) {
+    const Options& options = unit.options;
+    const std::string_view wanted = std::string_view(options.entry).substr(options.entry.rfind(':') + 1);
+    std::vector<std::pair<Routine*, Stage>> entries;
+    for (Routine& routine : unit.routines) {
+        if (!can_be_entry(routine)) {
+            continue;
+        }
+        if (options.profile.stage && unit.text(routine.result.name) == wanted) {
+            entries = {{&routine, *options.profile.stage}};
+        } else if (const Attribute* shader = routine.result.attribute("shader");
+                   shader != nullptr && !options.profile.stage) {
+            entries.emplace_back(&routine, stage_in(unit, *shader).value_or(Stage::Compute));
+        }
+    }
+    if (entries.empty()) {
+        report_missing_entry(unit);
+    }
+    return entries;
+}
+
+void build_module(Unit& unit, Parser& parser) {
+    const Options& options = unit.options;
+    Diagnostics& diagnostics = unit.context.diagnostics;
+    uint32_t render_targets = 0;
+    for (const auto& [routine, stage] : find_entries(unit)) {
+        EntryPoint entry(unit, *routine, stage);
+        if (!diagnostics.has_errors()) {
+            parser.check_bodies();
+        }
+        if (!diagnostics.has_errors()) {
+            entry.finish(options.entry_name.empty() ? unit.text(routine->result.name)
+                                                    : std::string_view(options.entry_name));
+        }
+        render_targets = entry.render_target_count();
+        unit.stage = nullptr;
+    }
+    if (diagnostics.has_errors()) {
+        return;
+    }
+
+    finish_block(unit, unit.uniform_parameters, true);
+    front::check_call_graph(unit.program, diagnostics);
+    assign_bindings(unit, render_targets);
+    if (!diagnostics.has_errors()) {
+        unit.module.source_language = spv::SourceLanguage::HLSL;
+        unit.module.source_version = options.profile.major * 100 + options.profile.minor * 10;
+        front::lower(unit.program, unit.tree.lowered_types, options.name_locals, unit.module, diagnostics);
+        describe_pools(unit);
+    }
+}
+
+}  // namespace
+
+std::optional<Profile> profile_named(std::string_view name) {
+    for (const ProfileRow& row : profile_rows) {
+        for (uint32_t major = 4; major <= 6 && name.starts_with(row.prefix); ++major) {
+            for (uint32_t minor = 0; minor <= (major < 6 ? 1 : 10); ++minor) {
+                if (name == format_text("{}_{}_{}", row.prefix, major, minor)) {
+                    return Profile{row.stage, major, minor};
+                }
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+ir::ResourcePools compile(front::PreprocessorInput input, const Options& options, front::Context& context,
+                          ir::Module& module) {
+    HlslDialect dialect(options);
+    const front::Preprocessed source = front::preprocess(std::move(input), dialect, context);
+    if (context.diagnostics.has_errors()) {
+        return {};
+    }
+
+    Unit unit(options, context, module);
+    front::TokenStream tokens(source.tokens, context);
+    Parser parser(unit, tokens, source);
+    parser.parse_declarations();
+    finish_block(unit, unit.loose_uniforms, true);
+    if (context.diagnostics.has_errors()) {
+        return {};
+    }
+    build_module(unit, parser);
+    ir::ResourcePools pools = std::move(unit.pools);
+
+    // The file's other functions are checked last, so that they add nothing to the module.
+    for (size_t index = 0, count = unit.routines.size(); index < count && !context.diagnostics.has_errors(); ++index) {
+        if (Routine& routine = unit.routines[index];
+            routine.body_position != 0 && !routine.is_instance && is_in_main_file(unit, routine)) {
+            unit.function_of(routine);
+            parser.check_bodies();
+        }
+    }
+    return pools;
+}
+
+std::string preprocess_only(front::PreprocessorInput input, const Options& options, front::Context& context) {
+    HlslDialect dialect(options);
+    return front::print_preprocessed(front::preprocess(std::move(input), dialect, context), dialect, context);
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,241 @@
+#include "front/hlsl/declare/resources.h"
+#include "front/hlsl/intrinsics/table.h"
+
+namespace sheen::hlsl {
+namespace {
+
+struct NamedNumber {
+    std::string_view name;
+    uint32_t value;
+};
+
+// clang-format off
+constexpr NamedNumber named_numbers[] = {
+    {"RAY_FLAG_NONE", 0}, {"RAY_FLAG_FORCE_OPAQUE", 1}, {"RAY_FLAG_FORCE_NON_OPAQUE", 2},
+    {"RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH", 4}, {"RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", 8},
+    {"RAY_FLAG_CULL_BACK_FACING_TRIANGLES", 0x10}, {"RAY_FLAG_CULL_FRONT_FACING_TRIANGLES", 0x20},
+    {"RAY_FLAG_CULL_OPAQUE", 0x40}, {"RAY_FLAG_CULL_NON_OPAQUE", 0x80}, {"RAY_FLAG_SKIP_TRIANGLES", 0x100},
+    {"RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
+    {"COMMITTED_NOTHING", 0}, {"COMMITTED_TRIANGLE_HIT", 1}, {"COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2},
+    {"CANDIDATE_NON_OPAQUE_TRIANGLE", 0}, {"CANDIDATE_PROCEDURAL_PRIMITIVE", 1},
+    {"HIT_KIND_TRIANGLE_FRONT_FACE", 0xFE}, {"HIT_KIND_TRIANGLE_BACK_FACE", 0xFF},
+    {"vk::CrossDeviceScope", 0}, {"vk::DeviceScope", 1}, {"vk::WorkgroupScope", 2}, {"vk::SubgroupScope", 3},
+    {"vk::InvocationScope", 4}, {"vk::QueueFamilyScope", 5},
+};
+// clang-format on
+
+constexpr NameIndex named_number_index(named_numbers);
+
+Base base_in(Domain domain, Base base) {
+    if (is_adaptable(base)) {
+        base = is_float(base) ? Base::Float : Base::Int;
+    }
+    switch (domain) {
+    case Domain::Bools:
+        return Base::Bool;
+    case Domain::Integers:
+        return is_float(base) || base == Base::Bool ? Base::Uint : base;
+    case Domain::Numbers:
+        return base == Base::Bool ? Base::Int : base;
+    case Domain::Floats:
+        return is_float(base) ? base : Base::Float;
+    case Domain::NarrowFloats:
+        return is_float(base) && base != Base::Double ? base : Base::Float;
+    case Domain::Any:
+        break;
+    }
+    return base;
+}
+
+/// The letter for each of `count` arguments; nothing if the function does not take that many.
+std::optional<std::string> letters_for(std::string_view parameters, size_t count) {
+    std::string letters(parameters);
+    const size_t least = std::min(letters.find_first_of("|."), letters.size());
+    std::erase(letters, '|');
+    if (letters.ends_with('.')) {
+        letters.pop_back();
+        letters.resize(std::max(count, letters.size()), 'p');
+    }
+    return count >= least && count <= letters.size() ? std::optional(letters.substr(0, count)) : std::nullopt;
+}
+
+Expr* prepare(Call& call, Expr* argument, char letter, const Type* generic) {
+    Unit& unit = call.unit;
+    switch (letter) {
+    case 'T':
+    case 'V':
+        return convert(unit, argument, generic);
+    case 'f':
+        return convert(unit, argument, Base::Float);
+    case 'i':
+        return convert(unit, argument, Base::Int);
+    case 'u':
+        return convert(unit, argument, Base::Uint);
+    case 'b':
+        return convert(unit, argument, Base::Bool);
+    case 'l':
+        return convert(unit, argument, Base::Uint64);
+    case '3':
+        return convert(unit, argument, Base::Float, 3);
+    case '4':
+        return convert(unit, argument, Base::Float, 4);
+    case 'o':
+        return check_assignable(unit, argument) ? stabilise(unit, call.steps, argument) : call.tree.error();
+    default:
+        return argument;
+    }
+}
+
+/// The type of the T and V among the arguments; `void` if there are none. Sets `is_weak` if all are literals.
+const Type* generic_type(Call& call, std::string_view letters, bool& is_weak) {
+    ExprList generic;
+    for (size_t index = 0; index < letters.size(); ++index) {
+        if (letters[index] == 'T' || letters[index] == 'V') {
+            generic.push_back(call[index]);
+        }
+    }
+    if (generic.empty()) {
+        return call.tree.types.void_type();
+    }
+    const std::optional<Numeric> common = common_type(call.unit, generic);
+    if (!common) {
+        return call.tree.types.error();
+    }
+
+    // Unlike an operator, a function does not take a matrix together with a vector.
+    const auto has = [&](Shape shape) {
+        return std::ranges::any_of(generic,
+                                   [&](const Expr* argument) { return numeric_of(argument->type).shape == shape; });
+    };
+    if (has(Shape::Matrix) && (letters.find('V') != std::string_view::npos || has(Shape::Vector))) {
+        return call.refuse_arguments()->type;
+    }
+    is_weak = is_adaptable(common->base);
+    const Base base = common->base == Base::LiteralInt ? base_of(settle(call.unit, generic[0])->type) : common->base;
+    return call.unit.types.numeric(common->with(base_in(call.row.domain, base)));
+}
+
+}  // namespace
+
+void Call::output(Expr* place, Expr* value) {
+    if (check_assignable(unit, place)) {
+        steps.run(store(unit, place, convert(unit, value, place->type)));
+    }
+}
+
+const Type* Call::type_argument(const Type* fallback) const {
+    const Type* chosen = template_arguments.empty() ? fallback : template_arguments[0].type.type;
+    if (chosen == nullptr || holds_resources(chosen) || chosen->is_unsized_array() ||
+        chosen->holds.has(front::Holds::Opaque) || chosen->is(TypeKind::Void) || chosen->is(TypeKind::String) ||
+        chosen->is_error()) {
+        unit.error("'{}' needs a type that can be stored in memory", row.name);
+        return nullptr;
+    }
+    return chosen;
+}
+
+Expr* Call::refuse_arguments() const {
+    std::string given;
+    for (const Expr* argument : arguments) {
+        given += (given.empty() ? "" : ", ") + name_of(argument->type);
+    }
+    return unit.error("'{}'{} cannot take the arguments ({})", row.name,
+                      object != nullptr ? format_text(" of '{}'", name_of(object->type)) : "", given);
+}
+
+const Intrinsic* find_intrinsic(std::string_view name) {
+    for (const auto find : {find_arithmetic, find_bit_function, find_pipeline_function, find_memory_function,
+                            find_wave_function, find_ray_function, find_legacy_texture_function}) {
+        if (const Intrinsic* found = find(name)) {
+            return found;
+        }
+    }
+    return nullptr;
+}
+
+const Intrinsic* find_method(const Object& object, std::string_view name) {
+    switch (object.of->kind) {
+    case ObjectKind::Texture:
+        return find_texture_method(name);
+    case ObjectKind::RayQuery:
+        return find_ray_query_method(name);
+    case ObjectKind::Stream:
+        return find_stream_method(name);
+    default:
+        return find_buffer_method(*object.of, name);
+    }
+}
+
+Expr* find_built_in_value(Unit& unit, std::string_view name) {
+    if (const NamedNumber* number = named_number_index.find(name)) {
+        return unit.tree.u32(number->value);
+    }
+    const bool is_heap = name == "ResourceDescriptorHeap" || name == "SamplerDescriptorHeap";
+    return is_heap ? unit.zero(unit.types.object({find_object_class("descriptor heap")})) : nullptr;
+}
+
+Expr* call_intrinsic(Unit& unit, const Intrinsic& intrinsic, Expr* object, Exprs arguments,
+                     std::span<const TemplateArgument> template_arguments) {
+    front::TreeBuilder& tree = unit.tree;
+    if (std::ranges::any_of(arguments, &Expr::is_error)) {
+        return tree.error();
+    }
+    Call call{unit, tree, intrinsic, object, ExprList(arguments), template_arguments, Steps(tree)};
+    const std::optional<std::string> letters = letters_for(intrinsic.parameters, arguments.size());
+    if (!letters) {
+        return call.refuse_arguments();
+    }
+    bool is_weak = false;
+    const Type* generic = generic_type(call, *letters, is_weak);
+    if (generic->is_error()) {
+        return tree.error();
+    }
+
+    if (object != nullptr && is_resource(object->type)) {
+        call.object = stable_handle(unit, call.steps, object);
+    }
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        const char letter = (*letters)[index];
+        Expr*& argument = call.arguments[index];
+        argument = prepare(call, argument, letter, generic);
+        if (argument->is_error()) {
+            return argument;
+        }
+        if (intrinsic.expand != nullptr && letter != 'o' && letter != 'p') {
+            argument =
+                is_resource(argument->type) ? stable_handle(unit, call.steps, argument) : call.steps.value(argument);
+        }
+    }
+
+    const auto apply = [&](Exprs row) {
+        return tree.operation(intrinsic.instruction[row[0]->type->scalar], row[0]->type, row);
+    };
+    Expr* result =
+        call.steps.finish(intrinsic.expand != nullptr ? intrinsic.expand(call) : by_rows(unit, call.arguments, apply));
+    if (is_weak && is_numeric(result->type) &&
+        (base_of(result->type) == Base::Float || base_of(result->type) == Base::Int)) {
+        return with_base(unit, result, is_float(base_of(result->type)) ? Base::WeakFloat : Base::WeakInt);
+    }
+    return result;
+}
+
+Expr* subscript_object(Unit& unit, Expr* object, Expr* index) {
+    const ObjectClass& of = *object_of(object->type)->of;
+    if (of.kind == ObjectKind::Range) {
+        return subscript_range(unit, object, index);
+    }
+    if (of.kind == ObjectKind::Texture && of.dim != spv::Dim::Cube && of.dim != spv::Dim::SubpassData) {
+        return subscript_texture(unit, object, index);
+    }
+    if (of.kind == ObjectKind::Heap) {
+        return unit.retype(convert(unit, index, Base::Uint),
+                           unit.types.object({find_object_class("entry of a descriptor heap")}));
+    }
+    if (of.kind == ObjectKind::StructuredBuffer && !of.traits.has({ObjectTrait::Appends, ObjectTrait::Consumes})) {
+        return unit.tree.index(unit.tree.member(place_of_resource(unit, object), 0),
+                               convert(unit, index, index->type->scalar == Scalar::I32 ? Base::Int : Base::Uint));
+    }
+    return unit.error("'{}' cannot be indexed", name_of(object->type));
+}
+
+}  // namespace sheen::hlsl

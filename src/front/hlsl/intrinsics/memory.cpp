@@ -1,0 +1,433 @@
+// Buffers, device addresses, atomic operations and barriers.
+
+#include "front/hlsl/declare/resources.h"
+#include "front/hlsl/declare/varyings.h"
+#include "front/hlsl/intrinsics/table.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using enum TokenKind;
+using spv::MemorySemantics;
+using spv::StorageClass;
+
+constexpr uint32_t word_size = 4;
+
+/// Longer arrays are not loaded from bytes one word at a time.
+constexpr uint64_t max_raw_components = 4096;
+
+// Atomic operations.
+
+Expr* atomic(Call& call, front::Instruction instruction, Expr* pointer, spv::Scope scope, Exprs values) {
+    front::TreeBuilder& tree = call.tree;
+    ExprList operands = {pointer, tree.u32(spv::word(scope)), tree.u32(0)};
+    if (values.size() == 2) {
+        operands.push_back(tree.u32(0));
+    }
+    operands.append(values);
+    return tree.operation(instruction, pointer->type, operands);
+}
+
+/// Null unless other threads can reach `place`.
+Expr* shared_pointer(Call& call, Expr* place, spv::Scope& scope) {
+    front::TreeBuilder& tree = call.tree;
+    if (!place->type->is(TypeKind::Scalar) || place->type->scalar == Scalar::Bool || !is_assignable(call.unit, place)) {
+        return nullptr;
+    }
+    if (const Proxy* texel = proxy_of(call.unit, place)) {
+        return texel->kind != Proxy::Kind::Texel
+                   ? nullptr
+                   : tree.operation(
+                         Op::TexelPointer, place->type,
+                         {tree.address_of(place_of_resource(call.unit, texel->base)), texel->index, tree.u32(0)});
+    }
+    const Expr* root = place;
+    while (root->has_base()) {
+        root = root->operands[0];
+    }
+    const StorageClass storage = root->is(ExprKind::Variable)      ? root->variable->storage
+                                 : root->is(ExprKind::Dereference) ? StorageClass::StorageBuffer
+                                                                   : StorageClass::Function;
+    scope = storage == StorageClass::StorageBuffer ? spv::Scope::Device : spv::Scope::Workgroup;
+    return storage == StorageClass::StorageBuffer || storage == StorageClass::Workgroup ||
+                   storage == StorageClass::TaskPayloadWorkgroupEXT
+               ? tree.address_of(place)
+               : nullptr;
+}
+
+/// The arguments after the first are a value, or one to compare and a value; then perhaps a place for the original.
+Expr* interlock(Call& call, Expr* place, bool takes_bits) {
+    Unit& unit = call.unit;
+    spv::Scope scope = spv::Scope::Device;
+    Expr* pointer = shared_pointer(call, place, scope);
+    if (pointer == nullptr) {
+        return unit.error("'{}' needs a scalar in a writable resource or in groupshared memory", call.row.name);
+    }
+
+    const Scalar chosen_by = takes_bits && ir::is_signed(call[1]->type->scalar) && !is_adaptable(base_of(call[1]->type))
+                                 ? Scalar::I32
+                                 : place->type->scalar;
+    const front::Instruction instruction = call.row.instruction[chosen_by];
+    if (instruction.op == Op::Replaced) {
+        return call.refuse_arguments();
+    }
+    const bool is_float_bits = takes_bits && call.row.name.find("Float") != std::string_view::npos;
+    const auto operand = [&](size_t index) {
+        return is_float_bits ? call.call("asuint", {convert(unit, call[index], Base::Float)})
+                             : convert(unit, call[index], place->type);
+    };
+    const bool compares = instruction.op == Op::AtomicCompareExchange;
+    Expr* original = call.steps.value(
+        atomic(call, instruction, pointer, scope, compares ? ExprList{operand(2), operand(1)} : ExprList{operand(1)}));
+    if (call.arguments.size() > (compares ? 3 : 2)) {
+        call.output(call.arguments.back(), is_float_bits ? call.call("asfloat", {original}) : original);
+    }
+    return call.tree.nothing();
+}
+
+Expr* elements_of(Call& call) {
+    return call.tree.member(place_of_resource(call.unit, call.object), 0);
+}
+
+Expr* word_index(Call& call, Expr* address) {
+    return call.binary(address, ShiftRight, call.tree.u32(2));
+}
+
+Expr* interlocked(Call& call) {
+    return call.object != nullptr
+               ? interlock(
+                     call,
+                     call.tree.index(elements_of(call), word_index(call, convert(call.unit, call[0], Base::Uint))),
+                     true)
+               : interlock(call, call[0], false);
+}
+
+constexpr uint32_t with_sync = 1U << 31;
+constexpr uint32_t group_memory = spv::word(MemorySemantics::WorkgroupMemory);
+constexpr uint32_t device_memory = spv::word(MemorySemantics::UniformMemory) | spv::word(MemorySemantics::ImageMemory);
+
+Expr* barrier(Call& call) {
+    front::TreeBuilder& tree = call.tree;
+    const uint32_t memory = call.row.detail & ~with_sync;
+    const StageInterface* stage = call.unit.stage;
+    if (call.row.detail != device_memory && stage != nullptr &&
+        !front::Stages{Stage::Compute, Stage::Task, Stage::Mesh}.has(stage->stage)) {
+        return call.unit.error("'{}' needs a stage that has thread groups", call.row.name);
+    }
+    Expr* group = tree.u32(spv::word(spv::Scope::Workgroup));
+    Expr* scope = memory == group_memory ? group : tree.u32(spv::word(spv::Scope::Device));
+    Expr* semantics = tree.u32(memory | spv::word(MemorySemantics::AcquireRelease));
+    return memory != call.row.detail ? call.effect(Op::ControlBarrier, {group, scope, semantics})
+                                     : call.effect(Op::MemoryBarrier, {scope, semantics});
+}
+
+// Structured buffers.
+
+Expr* length_of(Call& call) {
+    return call.tree.operation(Op::ArrayLength, call.type(Base::Uint),
+                               {call.tree.address_of(place_of_resource(call.unit, call.object)), call.tree.literal(0)});
+}
+
+Expr* structured_dimensions(Call& call) {
+    const front::Record& block = *place_of_resource(call.unit, call.object)->type->record;
+    const front::Field& elements = block.fields[0];
+    const uint64_t stride =
+        call.tree.lowered_types.layouts.array_stride(elements.type, front::LayoutRules{block.packing}.inside(elements));
+    call.output(call[0], length_of(call));
+    call.output(call[1], call.tree.u32(static_cast<uint32_t>(stride)));
+    return call.tree.nothing();
+}
+
+/// Gives the count before an increment, and after a decrement.
+Expr* step_counter(Call& call, int32_t step) {
+    const ObjectClass& of = *call.object_type().of;
+    const bool is_wanted = call.row.name.ends_with("Counter")
+                               ? !of.traits.has({ObjectTrait::Appends, ObjectTrait::Consumes})
+                               : of.traits.has(step > 0 ? ObjectTrait::Appends : ObjectTrait::Consumes);
+    if (!of.is_writable() || !is_wanted) {
+        return call.unit.error("'{}' has no method '{}'", name_of(call.object->type), call.row.name);
+    }
+    Expr* before = atomic(call, Op::AtomicIAdd, call.tree.address_of(place_of_counter(call.unit, call.object)),
+                          spv::Scope::Device, {call.tree.i32(step)});
+    return step > 0 ? before : call.binary(before, Plus, call.tree.i32(step));
+}
+
+Expr* append(Call& call) {
+    return call.unit.as_void(store(call.unit, call.tree.index(elements_of(call), step_counter(call, 1)),
+                                   convert(call.unit, call[0], call.object_type().element)));
+}
+
+// Byte address buffers.
+
+/// Visits the scalars of a value in a byte address buffer, in the order of its components.
+class RawAccess {
+public:
+    RawAccess(Call& call, Expr* address)
+        : call_(call), tree_(call.tree), address_(address), first_word_(call.steps.value(word_index(call, address))) {}
+
+    Expr* load(const Type* type, uint32_t offset, bool row_major) {
+        ExprList parts;
+        for_each_part(type, offset, row_major, [&](const Type* part, uint32_t part_offset, bool order) {
+            parts.push_back(load(part, part_offset, order));
+        });
+        if (parts.empty()) {
+            return is_numeric(type) ? load_scalar(type, offset) : call_.unit.zero(type);
+        }
+        return is_numeric(type) ? initialise(call_.unit, type, parts) : tree_.construct(type, parts);
+    }
+
+    void store(Expr* value, uint32_t offset, bool row_major) {
+        uint32_t count = 0;
+        for_each_part(value->type, offset, row_major, [&](const Type*, uint32_t part_offset, bool order) {
+            store(is_numeric(value->type) ? component(call_.unit, value, count) : tree_.part(value, count), part_offset,
+                  order);
+            ++count;
+        });
+        if (count == 0 && is_numeric(value->type)) {
+            store_scalar(value, offset);
+        }
+    }
+
+private:
+    template <typename Visit>
+    void for_each_part(const Type* type, uint32_t offset, bool row_major, Visit visit) {
+        front::Layouts& layouts = tree_.lowered_types.layouts;
+        const front::LayoutRules rules{front::Packing::Natural};
+        if (is_array(type)) {
+            for (uint32_t index = 0; index < type->count; ++index) {
+                visit(type->element, offset + index * static_cast<uint32_t>(layouts.array_stride(type, rules)),
+                      row_major);
+            }
+        } else if (!is_numeric(type)) {
+            for (size_t index = 0; index < type->record->fields.size(); ++index) {
+                const front::Field& field = type->record->fields[index];
+                visit(field.type, offset + static_cast<uint32_t>(layouts.of(*type->record, rules).offsets[index]),
+                      field.order == front::MatrixOrder::ColumnMajor);
+            }
+        } else if (const Numeric numeric = numeric_of(type); numeric.count() > 1) {
+            const Type* scalar = call_.type(numeric.base);
+            const bool by_rows = row_major || call_.unit.options.row_major_raw_buffers;
+            for (uint32_t index = 0; index < numeric.count(); ++index) {
+                const uint32_t position =
+                    by_rows ? index : index % numeric.columns * numeric.rows + index / numeric.columns;
+                visit(scalar, offset + position * static_cast<uint32_t>(layouts.extent_of(scalar, rules).size),
+                      row_major);
+            }
+        }
+    }
+
+    Expr* word_at(uint32_t offset) {
+        return tree_.index(elements_of(call_),
+                           offset == 0 ? first_word_ : call_.binary(first_word_, Plus, tree_.u32(offset / word_size)));
+    }
+
+    /// The word that holds 16 bits, and how far up it they are.
+    std::pair<Expr*, Expr*> half_at(uint32_t offset) {
+        Expr* address = call_.binary(address_, Plus, tree_.u32(offset));
+        return {tree_.index(elements_of(call_), word_index(call_, address)),
+                call_.binary(call_.binary(address, Amp, tree_.u32(2)), ShiftLeft, tree_.u32(3))};
+    }
+
+    Expr* as_bits(Expr* value, const Type* type) {
+        return value->type->scalar == type->scalar ? call_.unit.retype(value, type)
+                                                   : tree_.operation(Op::Bitcast, type, {value});
+    }
+
+    Expr* load_scalar(const Type* type, uint32_t offset) {
+        switch (ir::bit_width(type->scalar)) {
+        case 16: {
+            const auto [word, shift] = half_at(offset);
+            return as_bits(convert(call_.unit, call_.binary(word, ShiftRight, shift), Base::Uint16), type);
+        }
+        case 32:
+            return as_bits(word_at(offset), type);
+        case 64:
+            return as_bits(tree_.construct(call_.type(Base::Uint, 2), {word_at(offset), word_at(offset + word_size)}),
+                           type);
+        default:
+            return convert(call_.unit, word_at(offset), type);
+        }
+    }
+
+    void store_scalar(Expr* value, uint32_t offset) {
+        Steps& steps = call_.steps;
+        const uint32_t width = ir::bit_width(value->type->scalar);
+        if (width == 16) {
+            // Another thread may own the other half.
+            const auto [word, shift] = half_at(offset);
+            Expr* bits = convert(call_.unit, as_bits(value, call_.type(Base::Uint16)), Base::Uint);
+            Expr* mask = check_unary(call_.unit, Tilde, call_.binary(tree_.u32(UINT16_MAX), ShiftLeft, shift));
+            steps.run(atomic(call_, Op::AtomicAnd, tree_.address_of(word), spv::Scope::Device, {mask}));
+            steps.run(atomic(call_, Op::AtomicOr, tree_.address_of(word), spv::Scope::Device,
+                             {call_.binary(bits, ShiftLeft, shift)}));
+        } else if (width == 64) {
+            Expr* words = steps.value(as_bits(value, call_.type(Base::Uint, 2)));
+            steps.run(tree_.assign(word_at(offset), tree_.part(words, 0)));
+            steps.run(tree_.assign(word_at(offset + word_size), tree_.part(words, 1)));
+        } else {
+            steps.run(tree_.assign(word_at(offset), width == 32 ? as_bits(value, call_.type(Base::Uint))
+                                                                : convert(call_.unit, value, Base::Uint)));
+        }
+    }
+
+    Call& call_;
+    front::TreeBuilder& tree_;
+    Expr* address_;
+    Expr* first_word_;
+};
+
+/// Null after an error.
+const Type* raw_type(Call& call, const Type* fallback) {
+    const Type* type = call.type_argument(fallback);
+    if (type != nullptr && (component_count(type) > max_raw_components || object_of(innermost(type)) != nullptr)) {
+        call.unit.error("'{}' of '{}' is not supported", call.row.name, name_of(type));
+        return nullptr;
+    }
+    return type;
+}
+
+Expr* load_bytes(Call& call) {
+    const Type* type = raw_type(call, call.type(Base::Uint, call.row.detail));
+    return type != nullptr ? RawAccess(call, call[0]).load(type, 0, call.unit.options.row_major) : call.tree.error();
+}
+
+Expr* store_bytes(Call& call) {
+    const Type* type = raw_type(
+        call, call.row.detail == 1 ? settle(call.unit, call[1])->type : call.type(Base::Uint, call.row.detail));
+    if (type == nullptr) {
+        return call.tree.error();
+    }
+    if (!call.object_type().of->is_writable()) {
+        return call.unit.error("'{}' cannot be written to", name_of(call.object->type));
+    }
+    RawAccess(call, call[0]).store(call.steps.value(convert(call.unit, call[1], type)), 0, call.unit.options.row_major);
+    return call.tree.nothing();
+}
+
+Expr* byte_dimensions(Call& call) {
+    call.output(call[0], call.binary(length_of(call), Star, call.tree.u32(word_size)));
+    return call.tree.nothing();
+}
+
+// Device addresses.
+
+Expr* pointee(Call& call, Expr* pointer) {
+    return pointer->is_error() ? pointer : call.tree.member(call.tree.dereference(pointer), 0);
+}
+
+/// What the first argument points to. The alignment is an argument at `position`, if there is one.
+Expr* at_address(Call& call, const Type* type, size_t position) {
+    const uint32_t alignment = position < call.arguments.size()
+                                   ? call.unit.number_in({call.row.name, call.tree.loc, call.arguments}, position)
+                                   : word_size;
+    if (type == nullptr || alignment == 0) {
+        return call.refuse_arguments();
+    }
+    const uint32_t least = call.tree.lowered_types.layouts.extent_of(type, {front::Packing::Natural}).alignment;
+    return pointee(
+        call, cast(call.unit, call[0],
+                   call.unit.types.object({find_object_class("vk::BufferPointer"), type, std::max(alignment, least)})));
+}
+
+Expr* store_at_address(Call& call) {
+    Expr* place = at_address(call, call.type_argument(settle(call.unit, call[1])->type), 2);
+    return call.unit.as_void(store(call.unit, place, convert(call.unit, call[1], place->type)));
+}
+
+Expr* cast_pointer(Call& call) {
+    const Object* given = object_of(call[0]->type, ObjectKind::Pointer);
+    const Type* type = call.type_argument(nullptr);
+    if (given == nullptr || type == nullptr) {
+        return call.refuse_arguments();
+    }
+    const Expr* stated = call.template_arguments.size() > 1 ? call.template_arguments[1].value : nullptr;
+    const auto alignment = static_cast<uint32_t>(
+        stated != nullptr ? call.tree.integer_value(stated).value_or(given->count) : given->count);
+    return cast(call.unit, call[0], call.unit.types.object({given->of, type, alignment}));
+}
+
+constexpr Domain any = Domain::Any;
+
+constexpr front::ByScalar of_integers(Op with_sign, Op without_sign) {
+    return {{}, with_sign, without_sign};
+}
+constexpr front::ByScalar of_integers(Op op) {
+    return of_integers(op, op);
+}
+
+// clang-format off
+/// These are methods of a byte address buffer too.
+constexpr Intrinsic atomic_functions[] = {
+    {"InterlockedAdd", "p*|o", any, of_integers(Op::AtomicIAdd), interlocked},
+    {"InterlockedAnd", "p*|o", any, of_integers(Op::AtomicAnd), interlocked},
+    {"InterlockedOr", "p*|o", any, of_integers(Op::AtomicOr), interlocked},
+    {"InterlockedXor", "p*|o", any, of_integers(Op::AtomicXor), interlocked},
+    {"InterlockedMin", "p*|o", any, of_integers(Op::AtomicSMin, Op::AtomicUMin), interlocked},
+    {"InterlockedMax", "p*|o", any, of_integers(Op::AtomicSMax, Op::AtomicUMax), interlocked},
+    {"InterlockedExchange", "p*|o", any, Op::AtomicExchange, interlocked},
+    {"InterlockedExchangeFloat", "p*|o", any, Op::AtomicExchange, interlocked},
+    {"InterlockedCompareExchange", "p**o", any, of_integers(Op::AtomicCompareExchange), interlocked},
+    {"InterlockedCompareStore", "p**", any, of_integers(Op::AtomicCompareExchange), interlocked},
+    {"InterlockedCompareExchangeFloatBitwise", "p**o", any, of_integers(Op::AtomicCompareExchange), interlocked},
+    {"InterlockedCompareStoreFloatBitwise", "p**", any, of_integers(Op::AtomicCompareExchange), interlocked},
+};
+
+constexpr Intrinsic functions[] = {
+    {"GroupMemoryBarrier", "", any, {}, barrier, group_memory},
+    {"GroupMemoryBarrierWithGroupSync", "", any, {}, barrier, group_memory | with_sync},
+    {"DeviceMemoryBarrier", "", any, {}, barrier, device_memory},
+    {"DeviceMemoryBarrierWithGroupSync", "", any, {}, barrier, device_memory | with_sync},
+    {"AllMemoryBarrier", "", any, {}, barrier, group_memory | device_memory},
+    {"AllMemoryBarrierWithGroupSync", "", any, {}, barrier, group_memory | device_memory | with_sync},
+    {"vk::RawBufferLoad", "l|u", any, {},
+        [](Call& call) { return call.tree.as_value(at_address(call, call.type_argument(call.type(Base::Uint)), 1)); }},
+    {"vk::RawBufferStore", "l*|u", any, {}, store_at_address},
+    {"vk::static_pointer_cast", "*", any, {}, cast_pointer},
+    {"vk::reinterpret_pointer_cast", "*", any, {}, cast_pointer},
+};
+
+constexpr Intrinsic structured_methods[] = {
+    {"Load", "u", any, {}, [](Call& call) { return call.tree.as_value(call.tree.index(elements_of(call), call[0])); }},
+    {"GetDimensions", "oo", any, {}, structured_dimensions},
+    {"IncrementCounter", "", any, {}, [](Call& call) { return convert(call.unit, step_counter(call, 1), Base::Uint); }},
+    {"DecrementCounter", "", any, {},
+        [](Call& call) { return convert(call.unit, step_counter(call, -1), Base::Uint); }},
+    {"Append", "*", any, {}, append},
+    {"Consume", "", any, {},
+        [](Call& call) { return call.tree.as_value(call.tree.index(elements_of(call), step_counter(call, -1))); }},
+};
+
+constexpr Intrinsic byte_methods[] = {
+    {"Load", "u", any, {}, load_bytes, 1},     {"Load2", "u", any, {}, load_bytes, 2},
+    {"Load3", "u", any, {}, load_bytes, 3},    {"Load4", "u", any, {}, load_bytes, 4},
+    {"Store", "u*", any, {}, store_bytes, 1},  {"Store2", "u*", any, {}, store_bytes, 2},
+    {"Store3", "u*", any, {}, store_bytes, 3}, {"Store4", "u*", any, {}, store_bytes, 4},
+    {"GetDimensions", "o", any, {}, byte_dimensions},
+};
+
+constexpr Intrinsic pointer_get = {"Get", "", any, {}, [](Call& call) { return pointee(call, call.object); }};
+// clang-format on
+
+constexpr NameIndex atomic_index(atomic_functions);
+constexpr NameIndex function_index(functions);
+constexpr NameIndex structured_method_index(structured_methods);
+constexpr NameIndex byte_method_index(byte_methods);
+
+}  // namespace
+
+const Intrinsic* find_memory_function(std::string_view name) {
+    return (name.starts_with("Interlocked") ? atomic_index.find(name) : function_index.find(name));
+}
+
+const Intrinsic* find_buffer_method(const ObjectClass& of, std::string_view name) {
+    switch (of.kind) {
+    case ObjectKind::StructuredBuffer:
+        return structured_method_index.find(name);
+    case ObjectKind::ByteBuffer:
+        return name.starts_with("Interlocked") ? atomic_index.find(name) : byte_method_index.find(name);
+    default:
+        return of.kind == ObjectKind::Pointer && name == pointer_get.name ? &pointer_get : nullptr;
+    }
+}
+
+}  // namespace sheen::hlsl

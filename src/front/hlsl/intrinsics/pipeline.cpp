@@ -1,0 +1,234 @@
+// Functions that belong to one stage, or that speak to the tools around it.
+
+#include "front/hlsl/declare/varyings.h"
+#include "front/hlsl/intrinsics/table.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using spv::StorageClass;
+
+Expr* derivative(Call& call) {
+    Unit& unit = call.unit;
+    if (!has_derivatives(unit)) {
+        unit.context.diagnostics.warning(call.tree.loc, "this stage has no derivatives, so '{}' gives 0",
+                                         call.row.name);
+        return unit.zero(call[0]->type);
+    }
+    Expr* result = by_rows(unit, {with_base(unit, call[0], Base::Float)}, [&](Exprs row) {
+        return call.tree.operation(call.row.instruction[Scalar::F32], row[0]->type, row);
+    });
+    return convert(unit, result, call[0]->type);
+}
+
+Expr* clip(Call& call) {
+    Expr* is_outside = call.call("any", {call.binary(call[0], TokenKind::Less, call.real(0))});
+    return call.tree.conditional(is_outside, discard(call.unit), call.tree.nothing());
+}
+
+/// Null, after an error, unless the first argument is one whole input of a pixel shader.
+Varying* pixel_input(Call& call) {
+    Varying* input = input_named_by(call.unit, call[0]);
+    if (input == nullptr || !input->is_leaf || input->built_in || call.unit.stage->stage != Stage::Fragment) {
+        call.unit.error("'{}' is supported only in a pixel shader's entry point, on one of its inputs", call.row.name);
+        return nullptr;
+    }
+    return input;
+}
+
+/// Applies `compute` to the input, looking through a swizzle of it.
+template <Expr* (*Compute)(Call&, Varying&)>
+Expr* of_input(Call& call) {
+    Expr* argument = call[0];
+    if (call.unit.stage == nullptr) {
+        return argument;
+    }
+    const bool is_part = argument->is(ExprKind::Swizzle) || argument->is(ExprKind::Index);
+    call.arguments[0] = is_part ? argument->operands[0] : argument;
+    Varying* input = pixel_input(call);
+    Expr* whole = input != nullptr ? Compute(call, *input) : call.tree.error();
+    if (!is_part || whole->is_error()) {
+        return whole;
+    }
+    return argument->is(ExprKind::Swizzle) ? call.tree.swizzle(whole, argument->lanes())
+                                           : call.tree.index(whole, argument->operands[1]);
+}
+
+Expr* attribute_at_vertex(Call& call, Varying& input) {
+    constexpr uint32_t triangle = 3;
+    Variable* variable = input.variable;
+    if (!std::exchange(input.is_per_vertex, true)) {
+        variable->type = call.unit.types.array(variable->type, triangle);
+        call.unit.decorate(variable, spv::Decoration::PerVertexKHR);
+    }
+    return cast(call.unit, call.tree.index(call.tree.variable(variable), call[1]), input.type);
+}
+
+Expr* interpolate(Call& call, Varying& input) {
+    if (!input.type->is_scalar_or_vector() || input.type->scalar != Scalar::F32 || input.is_per_vertex) {
+        return call.refuse_arguments();
+    }
+    const Op op = call.row.instruction[Scalar::F32].op;
+    ExprList operands = {call.tree.address_of(call.tree.variable(input.variable))};
+    if (op == Op::InterpolateAtOffset) {
+        // The offset counts sixteenths of a pixel.
+        operands.push_back(call.binary(convert(call.unit, convert(call.unit, call[1], Base::Int, 2), Base::Float, 2),
+                                       TokenKind::Slash, call.real(16)));
+    } else if (op == Op::InterpolateAtSample) {
+        operands.push_back(call[1]);
+    }
+    return call.tree.operation(op, input.type, operands);
+}
+
+Expr* is_helper_lane(Call& call) {
+    const bool is_pixel = call.unit.stage == nullptr || call.unit.stage->stage == Stage::Fragment;
+    return is_pixel ? call.tree.operation(spv::Op::IsHelperInvocationEXT, call.type(Base::Bool), {})
+                    : call.tree.boolean(false);
+}
+
+Expr* non_uniform(Call& call) {
+    if (call.tree.is_known(call[0]) || !call[0]->type->is_scalar_or_vector() ||
+        !ir::is_integer(call[0]->type->scalar)) {
+        return call[0];
+    }
+    call.unit.pools.has_non_uniform_indices = true;
+    return call.tree.non_uniform(call[0]);
+}
+
+Expr* dispatch_mesh(Call& call) {
+    front::TreeBuilder& tree = call.tree;
+    Expr* payload = call[3];
+    if (!payload->is(ExprKind::Variable) || payload->variable->storage == StorageClass::Function ||
+        payload->variable->storage == StorageClass::Private) {
+        Expr* value = settle(call.unit, payload);
+        payload = tree.variable(call.unit.add_global("payload", value->type, StorageClass::Workgroup, tree.loc));
+        call.steps.run(tree.assign(payload, value));
+    }
+    payload->variable->storage = StorageClass::TaskPayloadWorkgroupEXT;
+    call.steps.run(call.call("GroupMemoryBarrierWithGroupSync", {}));
+    return call.effect(Op::EmitMeshTasks, {call[0], call[1], call[2], tree.address_of(payload)});
+}
+
+Expr* print(Call& call) {
+    if (!call[0]->type->is(TypeKind::String)) {
+        return call.refuse_arguments();
+    }
+    for (Expr*& argument : call.arguments) {
+        argument = settle(call.unit, argument);
+    }
+    return call.tree.extended("NonSemantic.DebugPrintf", 1, call.tree.types.void_type(), call.arguments);
+}
+
+Expr* execution_mode(Call& call) {
+    Unit& unit = call.unit;
+    const Attribute arguments{call.row.name, call.tree.loc, call.arguments};
+    ir::ValueList operands;
+    for (size_t index = 1; index < call.arguments.size(); ++index) {
+        const uint32_t word = unit.number_in(arguments, index);
+        operands.push_back(call.row.detail != 0 ? unit.module.u32(word) : unit.module.literal(word));
+    }
+    const auto mode = static_cast<spv::ExecutionMode>(unit.number_in(arguments));
+    if (unit.stage != nullptr) {
+        unit.stage->entry_point.modes.push_back({mode, unit.module.arena.copy(operands)});
+    }
+    return call.tree.nothing();
+}
+
+/// `Append` or `RestartStrip`. With several streams, the object's number chooses among them.
+Expr* use_stream(Call& call) {
+    Unit& unit = call.unit;
+    front::TreeBuilder& tree = call.tree;
+    const bool appends = !call.arguments.empty();
+    Expr* vertex = appends ? call.steps.value(convert(unit, call[0], call.object_type().element)) : tree.nothing();
+    if (unit.stage == nullptr || vertex->is_error()) {
+        return vertex->is_error() ? vertex : tree.nothing();
+    }
+
+    const std::vector<const Varying*>& streams = unit.stage->streams;
+    for (const Varying* stream : streams) {
+        if (stream->type != call.object_type().element) {
+            continue;
+        }
+        Steps steps(tree);
+        if (appends) {
+            write_varying(unit, steps, *stream, nullptr, vertex);
+        }
+        if (streams.size() == 1) {
+            return steps.finish(call.effect(appends ? Op::EmitVertex : Op::EndPrimitive));
+        }
+        Expr* number = tree.u32(stream->port.stream);
+        Expr* emit = steps.finish(call.effect(appends ? Op::EmitStreamVertex : Op::EndStreamPrimitive, {number}));
+        call.steps.run(tree.conditional(tree.compare(front::equal_to, unit.retype(call.object, number->type), number),
+                                        emit, tree.nothing()));
+    }
+    return tree.nothing();
+}
+
+Expr* refuse(Call& call) {
+    return call.unit.error("'{}' is not supported: Vulkan has nothing like it", call.row.name);
+}
+
+using enum Domain;
+
+// clang-format off
+constexpr Intrinsic functions[] = {
+    {"ddx", "T", Floats, Op::Ddx, derivative},
+    {"ddx_coarse", "T", Floats, Op::DdxCoarse, derivative},
+    {"ddx_fine", "T", Floats, Op::DdxFine, derivative},
+    {"ddy", "T", Floats, Op::Ddy, derivative},
+    {"ddy_coarse", "T", Floats, Op::DdyCoarse, derivative},
+    {"ddy_fine", "T", Floats, Op::DdyFine, derivative},
+    {"fwidth", "T", Floats, Op::Fwidth, derivative},
+    {"clip", "T", Floats, {}, clip},
+    {"IsHelperLane", "", Any, {}, is_helper_lane},
+    {"GetAttributeAtVertex", "pu", Any, {}, of_input<attribute_at_vertex>},
+    {"EvaluateAttributeCentroid", "p", Any, Op::InterpolateAtCentroid, of_input<interpolate>},
+    {"EvaluateAttributeAtSample", "pu", Any, Op::InterpolateAtSample, of_input<interpolate>},
+    {"EvaluateAttributeSnapped", "p*", Any, Op::InterpolateAtOffset, of_input<interpolate>},
+    {"NonUniformResourceIndex", "T", Any, {}, non_uniform},
+    {"CheckAccessFullyMapped", "u", Any, {}, [](Call& call) {
+        return call.tree.operation(spv::Op::ImageSparseTexelsResident, call.type(Base::Bool), call.arguments);
+    }},
+    {"SetMeshOutputCounts", "uu", Any, {},
+        [](Call& call) { return call.effect(spv::Op::SetMeshOutputsEXT, call.arguments); }},
+    {"DispatchMesh", "uuup", Any, {}, dispatch_mesh},
+    {"printf", "p.", Any, {}, print},
+    {"DebugBreak", "", Any, {},
+        [](Call& call) { return call.tree.extended("NonSemantic.DebugBreak", 1, call.tree.types.void_type(), {}); }},
+    {"vk::ReadClock", "u", Any, {},
+        [](Call& call) { return call.tree.operation(spv::Op::ReadClockKHR, call.type(Base::Uint64), call.arguments); }},
+    {"vk::ext_execution_mode", "p.", Any, {}, execution_mode},
+    {"vk::ext_execution_mode_id", "p.", Any, {}, execution_mode, 1},
+    {"abort", ".", Any, {}, refuse},
+    {"noise", ".", Any, {}, refuse},
+    {"GetRenderTargetSampleCount", ".", Any, {}, refuse},
+    {"GetRenderTargetSamplePosition", ".", Any, {}, refuse},
+};
+
+constexpr Intrinsic stream_methods[] = {
+    {"Append", "p", Any, {}, use_stream},
+    {"RestartStrip", "", Any, {}, use_stream},
+};
+// clang-format on
+
+constexpr NameIndex function_index(functions);
+constexpr NameIndex stream_method_index(stream_methods);
+
+}  // namespace
+
+const Intrinsic* find_pipeline_function(std::string_view name) {
+    return function_index.find(name);
+}
+const Intrinsic* find_stream_method(std::string_view name) {
+    return stream_method_index.find(name);
+}
+
+Expr* discard(Unit& unit) {
+    if (unit.stage != nullptr && unit.stage->stage != Stage::Fragment) {
+        return unit.error("only a pixel shader can discard");
+    }
+    const bool demotes = unit.options.discard_demotes || unit.options.target.spirv_minor >= 6;
+    return unit.tree.operation(demotes ? Op::Demote : Op::Kill, unit.tree.types.void_type(), {});
+}
+
+}  // namespace sheen::hlsl

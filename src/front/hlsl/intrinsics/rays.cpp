@@ -1,0 +1,222 @@
+// Ray tracing pipelines and ray queries.
+
+#include "front/hlsl/declare/resources.h"
+#include "front/hlsl/declare/varyings.h"
+#include "front/hlsl/intrinsics/table.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using enum spv::Op;
+using spv::BuiltIn;
+using spv::StorageClass;
+
+/// SPIR-V's transforms have four columns of three, which is a `float4x3` here.
+enum class Gives : uint8_t { Uint, Uint3, Float, Float2, Float3, Bool, Transform, Transposed };
+
+const Type* type_given(Call& call, Gives gives) {
+    if (gives >= Gives::Transform) {
+        return call.unit.types.numeric({Base::Float, Shape::Matrix, 4, 3});
+    }
+    const Base base = gives <= Gives::Uint3 ? Base::Uint : gives == Gives::Bool ? Base::Bool : Base::Float;
+    return call.type(base, gives == Gives::Uint3 || gives == Gives::Float3 ? 3 : gives == Gives::Float2 ? 2 : 1);
+}
+
+template <Gives Result>
+Expr* input(Call& call) {
+    Expr* value = built_in_input(call.unit, static_cast<BuiltIn>(call.row.detail), type_given(call, Result));
+    return Result == Gives::Transposed ? call.call("transpose", {value}) : value;
+}
+
+/// The variable through which `value` reaches another shader, filled with it.
+Expr* send(Call& call, Expr* value, StorageClass storage) {
+    value = settle(call.unit, value);
+    auto& known = call.unit.ray_data;
+    const auto found = std::ranges::find_if(
+        known, [&](const front::Variable* data) { return data->type == value->type && data->storage == storage; });
+    Expr* data = call.tree.variable(found != known.end() ? *found
+                                                         : known.emplace_back(call.unit.add_global(
+                                                               "ray.data", value->type, storage, call.tree.loc)));
+    call.steps.run(call.tree.assign(data, value));
+    return data;
+}
+
+/// Appends the members of a `RayDesc`, which are in the order that SPIR-V takes them.
+bool append_ray(Call& call, Expr* ray, ExprList& operands) {
+    ray = call.steps.value(settle(call.unit, ray));
+    if (structure_of(ray->type) == nullptr || extension_of(ray->type)->name != "RayDesc" ||
+        ray->type->record->fields.size() != 4) {
+        return false;
+    }
+    for (uint32_t field = 0; field < 4; ++field) {
+        operands.push_back(call.tree.member(ray, field));
+    }
+    return true;
+}
+
+Expr* scene_of(Call& call, Expr* argument) {
+    return place_of_resource(
+        call.unit,
+        convert(call.unit, argument, call.unit.types.object({find_object_class("RaytracingAccelerationStructure")})));
+}
+
+Expr* trace_ray(Call& call) {
+    ExprList operands = {scene_of(call, call[0]), call[1], call[2], call[3], call[4], call[5]};
+    if (!append_ray(call, call[6], operands)) {
+        return call.refuse_arguments();
+    }
+    Expr* payload = send(call, call[7], StorageClass::RayPayloadKHR);
+    operands.push_back(call.tree.address_of(payload));
+    call.steps.run(call.effect(TraceRayKHR, operands));
+    return call.unit.as_void(store(call.unit, call[7], payload));
+}
+
+Expr* call_shader(Call& call) {
+    Expr* data = send(call, call[1], StorageClass::CallableDataKHR);
+    call.steps.run(call.effect(ExecuteCallableKHR, {call[0], call.tree.address_of(data)}));
+    return call.unit.as_void(store(call.unit, call[1], data));
+}
+
+Expr* report_hit(Call& call) {
+    send(call, call[2], StorageClass::HitAttributeKHR);
+    return call.tree.operation(ReportIntersectionKHR, call.type(Base::Bool), {call[0], call[1]});
+}
+
+/// The shader ends here, so a function that holds a copy of the payload gives it back first.
+Expr* end_hit(Call& call) {
+    const Unit& unit = call.unit;
+    const auto is_copy_of_payload = [&](const Parameter& parameter) {
+        const std::vector<Parameter>& own = unit.stage->routine->parameters;
+        return parameter.is_passed() && parameter.has(Modifier::Out) && !own.empty() && parameter.type == own[0].type;
+    };
+    if (unit.stage != nullptr && unit.routine != nullptr) {
+        for (const Parameter& parameter : unit.routine->parameters) {
+            if (is_copy_of_payload(parameter)) {
+                call.steps.run(
+                    call.tree.assign(unit.stage->routine->parameters[0].alias, call.tree.variable(parameter.variable)));
+            }
+        }
+    }
+    return call.effect(call.row.instruction[Scalar::Bool]);
+}
+
+Expr* begin_query(Call& call) {
+    Expr* flags = call.binary(call[1], TokenKind::Pipe, call.tree.u32(call.object_type().count));
+    ExprList operands = {call.tree.address_of(call.object), scene_of(call, call[0]), flags, call[2]};
+    return append_ray(call, call[3], operands) ? call.effect(RayQueryInitializeKHR, operands) : call.refuse_arguments();
+}
+
+Expr* command(Call& call) {
+    ExprList operands = {call.tree.address_of(call.object)};
+    operands.append(call.arguments);
+    return call.effect(call.row.instruction[Scalar::Bool], operands);
+}
+
+constexpr uint32_t of_ray = 0;
+constexpr uint32_t candidate = 1;
+constexpr uint32_t committed = 2;
+
+template <Gives Result>
+Expr* query(Call& call) {
+    ExprList operands = {call.tree.address_of(call.object)};
+    if (call.row.detail != of_ray) {
+        operands.push_back(call.tree.u32(call.row.detail == committed ? 1 : 0));
+    }
+    Expr* value = call.tree.operation(call.row.instruction[Scalar::Bool], type_given(call, Result), operands);
+    return Result == Gives::Transposed ? call.call("transpose", {value}) : value;
+}
+
+constexpr Domain any = Domain::Any;
+using enum Gives;
+
+template <Gives Result>
+constexpr Intrinsic reads(std::string_view name, BuiltIn built_in) {
+    return {name, "", any, {}, input<Result>, spv::word(built_in)};
+}
+
+template <Gives Result>
+constexpr Intrinsic asks(std::string_view name, spv::Op opcode) {
+    const bool is_of_ray = !name.starts_with("C");
+    return {name,          "",
+            any,           opcode,
+            query<Result>, is_of_ray ? of_ray : name.starts_with("Candidate") ? candidate : committed};
+}
+
+// clang-format off
+constexpr Intrinsic functions[] = {
+    {"TraceRay", "*uuuuupo", any, {}, trace_ray},
+    {"CallShader", "uo", any, {}, call_shader},
+    {"ReportHit", "fu*", any, {}, report_hit},
+    {"IgnoreHit", "", any, Op::IgnoreIntersection, end_hit},
+    {"AcceptHitAndEndSearch", "", any, Op::TerminateRay, end_hit},
+    reads<Uint3>("DispatchRaysIndex", BuiltIn::LaunchIdKHR),
+    reads<Uint3>("DispatchRaysDimensions", BuiltIn::LaunchSizeKHR),
+    reads<Float3>("WorldRayOrigin", BuiltIn::WorldRayOriginKHR),
+    reads<Float3>("WorldRayDirection", BuiltIn::WorldRayDirectionKHR),
+    reads<Float3>("ObjectRayOrigin", BuiltIn::ObjectRayOriginKHR),
+    reads<Float3>("ObjectRayDirection", BuiltIn::ObjectRayDirectionKHR),
+    reads<Float>("RayTMin", BuiltIn::RayTminKHR),
+    reads<Float>("RayTCurrent", BuiltIn::RayTmaxKHR),
+    reads<Uint>("RayFlags", BuiltIn::IncomingRayFlagsKHR),
+    reads<Uint>("InstanceIndex", BuiltIn::InstanceId),
+    reads<Uint>("InstanceID", BuiltIn::InstanceCustomIndexKHR),
+    reads<Uint>("GeometryIndex", BuiltIn::RayGeometryIndexKHR),
+    reads<Uint>("PrimitiveIndex", BuiltIn::PrimitiveId),
+    reads<Uint>("HitKind", BuiltIn::HitKindKHR),
+    reads<Transposed>("ObjectToWorld", BuiltIn::ObjectToWorldKHR),
+    reads<Transposed>("ObjectToWorld3x4", BuiltIn::ObjectToWorldKHR),
+    reads<Transform>("ObjectToWorld4x3", BuiltIn::ObjectToWorldKHR),
+    reads<Transposed>("WorldToObject", BuiltIn::WorldToObjectKHR),
+    reads<Transposed>("WorldToObject3x4", BuiltIn::WorldToObjectKHR),
+    reads<Transform>("WorldToObject4x3", BuiltIn::WorldToObjectKHR),
+};
+
+constexpr Intrinsic methods[] = {
+    {"TraceRayInline", "*uup", any, {}, begin_query},
+    {"Abort", "", any, RayQueryTerminateKHR, command},
+    {"CommitNonOpaqueTriangleHit", "", any, RayQueryConfirmIntersectionKHR, command},
+    {"CommitProceduralPrimitiveHit", "f", any, RayQueryGenerateIntersectionKHR, command},
+    {"CandidateProceduralPrimitiveNonOpaque", "", any, RayQueryGetIntersectionCandidateAABBOpaqueKHR,
+        [](Call& call) { return check_unary(call.unit, TokenKind::Bang, query<Bool>(call)); }},
+    asks<Bool>("Proceed", RayQueryProceedKHR),
+    asks<Uint>("RayFlags", RayQueryGetRayFlagsKHR),
+    asks<Float>("RayTMin", RayQueryGetRayTMinKHR),
+    asks<Float3>("WorldRayOrigin", RayQueryGetWorldRayOriginKHR),
+    asks<Float3>("WorldRayDirection", RayQueryGetWorldRayDirectionKHR),
+    asks<Uint>("CandidateType", RayQueryGetIntersectionTypeKHR),
+    asks<Uint>("CommittedStatus", RayQueryGetIntersectionTypeKHR),
+    asks<Float>("CandidateTriangleRayT", RayQueryGetIntersectionTKHR),
+    asks<Float>("CommittedRayT", RayQueryGetIntersectionTKHR),
+#define SHEEN_OF_BOTH(Result, name, opcode) \
+    asks<Result>("Candidate" name, RayQueryGetIntersection##opcode), \
+    asks<Result>("Committed" name, RayQueryGetIntersection##opcode)
+    SHEEN_OF_BOTH(Uint, "InstanceIndex", InstanceIdKHR),
+    SHEEN_OF_BOTH(Uint, "InstanceID", InstanceCustomIndexKHR),
+    SHEEN_OF_BOTH(Uint, "InstanceContributionToHitGroupIndex", InstanceShaderBindingTableRecordOffsetKHR),
+    SHEEN_OF_BOTH(Uint, "GeometryIndex", GeometryIndexKHR),
+    SHEEN_OF_BOTH(Uint, "PrimitiveIndex", PrimitiveIndexKHR),
+    SHEEN_OF_BOTH(Float3, "ObjectRayOrigin", ObjectRayOriginKHR),
+    SHEEN_OF_BOTH(Float3, "ObjectRayDirection", ObjectRayDirectionKHR),
+    SHEEN_OF_BOTH(Transposed, "ObjectToWorld3x4", ObjectToWorldKHR),
+    SHEEN_OF_BOTH(Transform, "ObjectToWorld4x3", ObjectToWorldKHR),
+    SHEEN_OF_BOTH(Transposed, "WorldToObject3x4", WorldToObjectKHR),
+    SHEEN_OF_BOTH(Transform, "WorldToObject4x3", WorldToObjectKHR),
+    SHEEN_OF_BOTH(Float2, "TriangleBarycentrics", BarycentricsKHR),
+    SHEEN_OF_BOTH(Bool, "TriangleFrontFace", FrontFaceKHR),
+#undef SHEEN_OF_BOTH
+};
+// clang-format on
+
+constexpr NameIndex function_index(functions);
+constexpr NameIndex method_index(methods);
+
+}  // namespace
+
+const Intrinsic* find_ray_function(std::string_view name) {
+    return function_index.find(name);
+}
+const Intrinsic* find_ray_query_method(std::string_view name) {
+    return method_index.find(name);
+}
+
+}  // namespace sheen::hlsl

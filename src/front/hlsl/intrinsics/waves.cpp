@@ -1,0 +1,146 @@
+// Wave and quad operations. A wave is a subgroup.
+
+#include "front/hlsl/declare/varyings.h"
+#include "front/hlsl/intrinsics/table.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using enum spv::Op;
+using spv::GroupOperation;
+
+Expr* in_wave(Call& call, front::Instruction instruction, const Type* type, Exprs operands) {
+    ExprList all = {call.tree.u32(spv::word(spv::Scope::Subgroup))};
+    all.append(operands);
+    return call.tree.operation(instruction, type, all);
+}
+
+/// The row's instruction on each row of the first argument, between two lists of further operands.
+Expr* on_value(Call& call, Exprs before, Exprs after) {
+    return by_rows(call.unit, {call[0]}, [&](Exprs row) {
+        ExprList operands(before);
+        operands.push_back(row[0]);
+        operands.append(after);
+        return in_wave(call, call.row.instruction[row[0]->type->scalar], row[0]->type, operands);
+    });
+}
+
+Expr* plain(Call& call) {
+    return on_value(call, {}, Exprs(call.arguments).subspan(1));
+}
+Expr* swap_in_quad(Call& call) {
+    return on_value(call, {}, {call.tree.u32(call.row.detail)});
+}
+
+Expr* scan(Call& call) {
+    ExprList partition;
+    if (call.arguments.size() > 1) {
+        partition.push_back(convert(call.unit, call[1], Base::Uint, 4));
+    }
+    return on_value(call, {call.tree.literal(call.row.detail)}, partition);
+}
+
+Expr* ballot(Call& call) {
+    return in_wave(call, GroupNonUniformBallot, call.type(Base::Uint, 4), {call[0]});
+}
+
+Expr* count_bits(Call& call) {
+    return in_wave(call, GroupNonUniformBallotBitCount, call.type(Base::Uint),
+                   {call.tree.literal(call.row.detail), ballot(call)});
+}
+
+Expr* all_equal(Call& call) {
+    const Numeric shape = numeric_of(call[0]->type);
+    ExprList tests;
+    for (uint32_t index = 0; index < shape.count(); ++index) {
+        tests.push_back(
+            in_wave(call, GroupNonUniformAllEqual, call.type(Base::Bool), {component(call.unit, call[0], index)}));
+    }
+    return initialise(call.unit, call.unit.types.numeric(shape.with(Base::Bool)), tests);
+}
+
+/// Before SPIR-V 1.5 a broadcast needs a constant lane, so any other is read by a shuffle.
+Expr* read_in_quad(Call& call) {
+    if (call.tree.is_known(call[1]) || call.unit.options.target.spirv_minor >= 5) {
+        return plain(call);
+    }
+    Expr* first = call.binary(call.call("WaveGetLaneIndex", {}), TokenKind::Amp, call.tree.u32(~3U));
+    return call.call("WaveReadLaneAt", {call[0], call.binary(first, TokenKind::Pipe, call[1])});
+}
+
+template <TokenKind Combine>
+Expr* vote_in_quad(Call& call) {
+    Expr* pair = call.steps.value(call.binary(call[0], Combine, call.call("QuadReadAcrossX", {call[0]})));
+    return call.binary(pair, Combine, call.call("QuadReadAcrossY", {pair}));
+}
+
+template <spv::BuiltIn Input>
+Expr* input(Call& call) {
+    return built_in_input(call.unit, Input, call.type(Base::Uint));
+}
+
+Expr* match(Call& call) {
+    return call.tree.operation(GroupNonUniformPartitionEXT, call.type(Base::Uint, 4), call.arguments);
+}
+
+constexpr Domain any = Domain::Any;
+constexpr Domain numbers = Domain::Numbers;
+constexpr Domain integers = Domain::Integers;
+
+constexpr front::ByScalar sum(GroupNonUniformFAdd, GroupNonUniformIAdd, GroupNonUniformIAdd);
+constexpr front::ByScalar product(GroupNonUniformFMul, GroupNonUniformIMul, GroupNonUniformIMul);
+constexpr uint32_t whole = spv::word(GroupOperation::Reduce);
+constexpr uint32_t prefix = spv::word(GroupOperation::ExclusiveScan);
+constexpr uint32_t partitioned = spv::word(GroupOperation::PartitionedExclusiveScanEXT);
+
+// clang-format off
+constexpr Intrinsic functions[] = {
+    {"WaveGetLaneCount", "", any, {}, input<spv::BuiltIn::SubgroupSize>},
+    {"WaveGetLaneIndex", "", any, {}, input<spv::BuiltIn::SubgroupLocalInvocationId>},
+    {"GetGroupWaveCount", "", any, {}, input<spv::BuiltIn::NumSubgroups>},
+    {"GetGroupWaveIndex", "", any, {}, input<spv::BuiltIn::SubgroupId>},
+    {"WaveIsFirstLane", "", any, {},
+        [](Call& call) { return in_wave(call, GroupNonUniformElect, call.type(Base::Bool), {}); }},
+    {"WaveActiveAnyTrue", "b", any, GroupNonUniformAny, plain},
+    {"WaveActiveAllTrue", "b", any, GroupNonUniformAll, plain},
+    {"WaveActiveAllEqual", "T", any, {}, all_equal},
+    {"WaveActiveBallot", "b", any, {}, ballot},
+    {"WaveActiveCountBits", "b", any, {}, count_bits, whole},
+    {"WavePrefixCountBits", "b", any, {}, count_bits, prefix},
+    {"WaveReadLaneAt", "Tu", any, GroupNonUniformShuffle, plain},
+    {"WaveReadLaneFirst", "T", any, GroupNonUniformBroadcastFirst, plain},
+    {"WaveActiveSum", "T", numbers, sum, scan, whole},
+    {"WaveActiveProduct", "T", numbers, product, scan, whole},
+    {"WaveActiveMin", "T", numbers, {GroupNonUniformFMin, GroupNonUniformSMin, GroupNonUniformUMin}, scan, whole},
+    {"WaveActiveMax", "T", numbers, {GroupNonUniformFMax, GroupNonUniformSMax, GroupNonUniformUMax}, scan, whole},
+    {"WaveActiveBitAnd", "T", integers, GroupNonUniformBitwiseAnd, scan, whole},
+    {"WaveActiveBitOr", "T", integers, GroupNonUniformBitwiseOr, scan, whole},
+    {"WaveActiveBitXor", "T", integers, GroupNonUniformBitwiseXor, scan, whole},
+    {"WavePrefixSum", "T", numbers, sum, scan, prefix},
+    {"WavePrefixProduct", "T", numbers, product, scan, prefix},
+    {"WaveMatch", "V", any, {}, match},
+    {"WaveMultiPrefixSum", "T*", numbers, sum, scan, partitioned},
+    {"WaveMultiPrefixProduct", "T*", numbers, product, scan, partitioned},
+    {"WaveMultiPrefixBitAnd", "T*", integers, GroupNonUniformBitwiseAnd, scan, partitioned},
+    {"WaveMultiPrefixBitOr", "T*", integers, GroupNonUniformBitwiseOr, scan, partitioned},
+    {"WaveMultiPrefixBitXor", "T*", integers, GroupNonUniformBitwiseXor, scan, partitioned},
+    {"WaveMultiPrefixCountBits", "b*", any, {},
+        [](Call& call) { return call.call("WaveMultiPrefixSum", {convert(call.unit, call[0], Base::Uint), call[1]}); }},
+    {"QuadReadAcrossX", "T", any, GroupNonUniformQuadSwap, swap_in_quad, 0},
+    {"QuadReadAcrossY", "T", any, GroupNonUniformQuadSwap, swap_in_quad, 1},
+    {"QuadReadAcrossDiagonal", "T", any, GroupNonUniformQuadSwap, swap_in_quad, 2},
+    {"QuadReadLaneAt", "Tu", any, GroupNonUniformQuadBroadcast, read_in_quad},
+    {"QuadAny", "b", any, {}, vote_in_quad<TokenKind::Pipe>},
+    {"QuadAll", "b", any, {}, vote_in_quad<TokenKind::Amp>},
+};
+// clang-format on
+
+constexpr NameIndex function_index(functions);
+
+}  // namespace
+
+const Intrinsic* find_wave_function(std::string_view name) {
+    return function_index.find(name);
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,122 @@
+// What each name means. Namespaces and structs outlive their text, because bodies and templates are parsed later.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "front/hlsl/declarations.h"
+
+namespace sheen::hlsl {
+
+/// A namespace, a struct, an enum, or the arguments of a template.
+struct Scope {
+    Scope* parent = nullptr;
+    uint32_t number = 0;
+    bool is_namespace = false;
+    const Type* type = nullptr;   ///< Of a struct.
+    std::vector<Scope*> imports;  ///< Its base class, or the namespaces that it uses.
+};
+
+struct Resource;
+
+struct Entity {
+    enum class Kind : uint8_t { Value, Member, Type, Function, Template, Namespace };
+
+    Kind kind = Kind::Value;
+    Symbol name;
+    SourceLoc loc;
+    Expr* value = nullptr;
+    std::span<Resource* const> resources;  ///< Those that naming the value puts to use.
+    uint32_t member = 0;
+    TypeSpec type;
+    bool is_tag = false;  ///< A struct's or enum's own name, or a loop's variable after the loop. Others may hide it.
+    Routine* routine = nullptr;
+    Template* pattern = nullptr;
+    Scope* inner = nullptr;  ///< Of a namespace.
+
+    // Set by `Names`.
+    const Scope* owner = nullptr;  ///< Null for a local.
+    size_t position = 0;           ///< Of its token, or of a local among the others.
+    Entity* earlier = nullptr;     ///< Of the same name: an overload, or what it hides.
+
+    bool is_callable() const {
+        return kind == Kind::Function || (kind == Kind::Template && pattern->kind == Template::Kind::Function);
+    }
+};
+
+class Names {
+public:
+    /// The place in the source from which names are seen.
+    struct View {
+        Scope* scope = nullptr;
+        bool is_in_block = false;
+        size_t first_local = 0;  ///< Earlier ones belong to a body whose parsing was interrupted.
+        size_t block_start = 0;
+        size_t horizon = SIZE_MAX;
+    };
+
+    Names() { view.scope = add_scope(nullptr, true); }
+
+    View view;
+
+    Scope* global_scope() { return &scopes_.front(); }
+    Scope* add_scope(Scope* parent, bool is_namespace = false);
+
+    /// A view from `scope` in which no local is visible.
+    View view_from(Scope* scope, size_t horizon = SIZE_MAX) const {
+        return {scope, false, locals_.size(), locals_.size(), horizon};
+    }
+
+    // These give null if the name is not declared.
+    Entity* find(Symbol name) const;
+    Entity* find_in(const Scope* scope, Symbol name) const;
+    Entity* find_in_current_scope(Symbol name) const;
+
+    std::span<Entity* const> in_current_block() const { return std::span(locals_).subspan(view.block_start); }
+
+    bool is_visible(const Entity& entity) const { return entity.position <= view.horizon; }
+
+    /// In the current block or scope. `position` is that of its token.
+    Entity* declare(Entity entity, size_t position);
+
+    /// Every name that the source has declared outside a block, and every local in scope.
+    void for_each_name(auto visit) const {
+        for (const Entity* local : locals_) {
+            visit(local->name);
+        }
+        for (uint32_t index = 1; index < heads_.size(); ++index) {
+            visit(heads_[Slot(index)]->name);
+        }
+    }
+
+    /// A block, for as long as it lives.
+    class Block {
+    public:
+        explicit Block(Names& names) : names_(names), outer_(names.view) {
+            names.view.is_in_block = true;
+            names.view.block_start = names.locals_.size();
+        }
+        Block(const Block&) = delete;
+        Block& operator=(const Block&) = delete;
+        ~Block();
+
+    private:
+        Names& names_;
+        View outer_;
+    };
+
+private:
+    using Slot = Id<struct NameSlotTag>;
+
+    Slot slot_of(const Scope* scope, Symbol name) const;
+    Entity* find_through_imports(const Scope* scope, Symbol name, SmallVector<const Scope*>& seen) const;
+
+    std::deque<Scope> scopes_;
+    Arena arena_;
+    IdTable<Slot, Entity*> heads_;
+    InternTable<Slot> index_;
+    SideTable<Symbol, Entity*> innermost_;
+    std::vector<Entity*> locals_;
+};
+
+}  // namespace sheen::hlsl

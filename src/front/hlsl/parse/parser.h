@@ -1,0 +1,186 @@
+// The grammar of HLSL. One pass reads the declarations and steps over the bodies of functions and templates. A body is
+// parsed and checked when something needs it, so the unused functions of a large include cost next to nothing.
+#pragma once
+
+#include "front/common/statement_parser.h"
+#include "front/hlsl/declare/variables.h"
+#include "front/hlsl/parse/words.h"
+
+namespace sheen::hlsl {
+
+struct Intrinsic;
+
+class Parser final : public front::StatementParser {
+public:
+    Parser(Unit& unit, front::TokenStream& tokens, const front::Preprocessed& source);
+
+    void parse_declarations();
+
+    /// Checks the bodies that are in line, and those that they call.
+    void check_bodies();
+
+private:
+    /// Where a declaration stands.
+    struct Site {
+        UniformBlock* block = nullptr;
+        ExtendedType* owner = nullptr;
+        StatementList* statements = nullptr;
+
+        /// For an instance of a template: it receives what is declared.
+        Entity* instance = nullptr;
+        Template* origin = nullptr;
+        const TemplateArguments* arguments = nullptr;
+    };
+
+    /// A name with its qualifiers and template arguments.
+    struct Name {
+        Symbol symbol;
+        SourceLoc loc;
+        const Entity* entity = nullptr;
+        TypeSpec type;  ///< If it names one.
+        bool is_qualified = false;
+        bool is_in_vk = false;
+        std::optional<TemplateArguments> arguments;  ///< For a function.
+    };
+
+    /// Parses somewhere else for as long as it lives.
+    class Excursion {
+    public:
+        Excursion(Parser& parser, size_t position, Names::View view);
+        Excursion(const Excursion&) = delete;
+        Excursion& operator=(const Excursion&) = delete;
+        ~Excursion();
+
+    private:
+        Parser& parser_;
+        front::TokenStream::Nesting nesting_;
+        size_t position_;
+        bool had_failed_;
+        Names::View view_;
+        SourceLoc loc_;
+        size_t half_closed_;
+    };
+
+    // Tokens: parser.cpp.
+    Word word_at(size_t ahead = 0);
+    bool at(Keyword keyword) { return word_at().keyword == keyword; }
+    bool accept(Keyword keyword) { return at(keyword) && tokens_.accept(TokenKind::Identifier); }
+    bool at_name(size_t ahead = 0);
+    Symbol expect_name();
+    void refuse(std::string_view what);
+    void skip_balanced();
+    void close_angle();
+    Attributes parse_attributes();
+    Attribute parse_attribute();
+    bool is_row_major_here() const;
+
+    // Names and types: types.cpp.
+    Name parse_name();
+    void resolve_name(Name& name, const Scope* qualifier);
+    TypeSpec parse_built_in_type(Name& name);
+    TypeSpec parse_generic_type(Shape shape);
+    TypeSpec parse_object_type(const ObjectClass& of);
+    const Type* built_in_struct(std::string_view name);
+    bool at_modifier();
+    Modifiers parse_modifiers(Attributes& attributes);
+    TypeSpec parse_specifiers(Attributes& attributes, const Site& site);
+    TypeSpec try_type(const Site& site);
+    TypeSpec try_type_name();
+    const Type* parse_dimensions(const Type* element);
+    uint32_t size_in(const Expr* size, uint32_t most);
+    Expr* report_undeclared(const Name& name);
+
+    // Declarations: declarations.cpp.
+    void parse_declaration(const Site& site);
+    void parse_declarators(TypeSpec spec, Attributes attributes, const Site& site);
+    Declarator begin_declarator(TypeSpec spec, Attributes attributes);
+    Scope* parse_qualifier();
+    Symbol parse_declared_name();
+    void parse_annotations(Declarator& declarator, bool may_be_bit_field);
+    void parse_register(SmallVector<Register>& registers);
+    uint32_t parse_pack_offset();
+    Expr* parse_initialiser(Declarator& declarator);
+    void parse_initialiser_list(ExprList& values);
+    void parse_variable(Declarator declarator, const Site& site, Scope* qualifier);
+    void parse_function(Declarator result, const Site& site, Scope* qualifier);
+    Parameter parse_parameter();
+    void declare_function(Routine& routine, size_t position, bool must_exist);
+    void parse_typedef(Attributes attributes);
+    void parse_using(const Site& site);
+    void parse_namespace();
+    void parse_buffer(Attributes attributes);
+    void parse_static_assert();
+    Entity* declare(const Entity& entity, const Site& site);
+
+    // Structs and enums: records.cpp.
+    const Type* parse_struct(const Site& site);
+    ExtendedType* struct_named(Symbol name, SourceLoc loc, bool is_defined_here, const Site& site);
+    void add_member(ExtendedType& type, const Declarator& declarator, uint32_t bit_count);
+    const Type* parse_enum();
+
+    // Templates: templates.cpp.
+    void parse_template(const Site& site);
+    void parse_template_parameters(Template& pattern);
+    void survey_template(Template& pattern);
+    TemplateArguments parse_template_arguments();
+    const Entity* instantiate(Template& pattern, TemplateArguments arguments);
+    Scope* bind_parameters(const Template& pattern, TemplateArguments& arguments);
+    void parse_instance(const Template& source, Scope* scope, Site site);
+    void specialize_by_signature(const Template& pattern, Entity& instance);
+    Routine* instantiate_for_call(Template& pattern, const Name& name, Exprs arguments);
+    void deduce(const Template& pattern, size_t position, TemplateArgument given, TemplateArguments& found);
+    void deduce_list(const Template& pattern, size_t position, std::span<const TemplateArgument> given,
+                     TemplateArguments& found);
+    size_t end_of_item(size_t position) const;
+
+    // Statements: statements.cpp.
+    void check_body(Routine& routine);
+    void parse_statement(StatementList& statements) override;
+    const front::Stmt* parse_control(Attributes attributes);
+    const front::Stmt* parse_substatement();
+    const front::Stmt* parse_if(Attributes attributes);
+    const front::Stmt* parse_loop(Attributes attributes);
+    const front::Stmt* parse_for(front::LoopStmt& loop);
+    const front::Stmt* parse_switch(Attributes attributes);
+    const front::Stmt* parse_return();
+    const Expr* parse_condition(const front::Stmt** prelude = nullptr);
+    bool at_label() override { return at(Keyword::Case) || at(Keyword::Default); }
+    CaseLabel parse_case_label(const Type* selector) override;
+    void end_case(front::Statements statements, bool is_empty) override;
+    front::Hints hints_of(Attributes attributes, bool is_loop);
+    bool at_declaration();
+
+    // Expressions: expressions.cpp.
+    Expr* parse_operand() override;
+    Expr* parse_cast() override;
+    Expr* parse_selection(Expr* base) override;
+    Expr* subscript(Expr* base, Expr* index) override;
+    Expr* unary(TokenKind op, Expr* operand) override;
+    Expr* increment(TokenKind op, Expr* operand, bool is_prefix) override;
+    Expr* binary(TokenKind op, Expr* left, Expr* right) override;
+    Expr* conditional(Expr* condition, Expr* if_true, Expr* if_false) override;
+    Expr* assignment(TokenKind op, Expr* left, Expr* right) override;
+    Expr* parse_number();
+    Expr* parse_string();
+    Expr* parse_sizeof();
+    Expr* parse_named();
+    Expr* parse_construction(const Type* type);
+    Expr* parse_object_member(Expr* object, Symbol name);
+    Expr* value_of(const Name& name);
+    Expr* self();
+    Expr* call(const Name& name, Expr* object, Exprs arguments, const Intrinsic* fallback = nullptr);
+    Expr* call_operator(std::string_view spelling, Expr* object, Exprs arguments);
+    Expr* with_call_operator(Expr* value);
+    const Entity* member_named(const Type* type, Symbol name);
+
+    Unit& unit_;
+    Names& names_;
+    Words words_;
+    std::span<const front::Token> all_tokens_;
+    std::vector<std::pair<size_t, bool>> matrix_orders_;  ///< From which token on matrices are, or are not, row-major.
+    std::vector<const ExtendedType*> built_in_structs_;
+    size_t half_closed_ = 0;  ///< The `>>` of which one `>` has been taken.
+    bool is_in_instance_ = false;
+};
+
+}  // namespace sheen::hlsl

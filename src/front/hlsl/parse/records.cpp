@@ -1,0 +1,199 @@
+// Structs and enums.
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/parse/parser.h"
+
+namespace sheen::hlsl {
+
+using enum TokenKind;
+
+const Type* Parser::parse_struct(const Site& site) {
+    tokens_.advance();
+    parse_attributes();
+    const SourceLoc loc = tree_.loc = tokens_.loc();
+    const Symbol name = at_name() ? parse_declared_name() : Symbol();
+    if (site.instance != nullptr && tokens_.at(Less)) {
+        skip_balanced();
+    }
+    const bool is_defined_here = tokens_.at(LeftBrace) || tokens_.at(Colon);
+    if (!name && !is_defined_here) {
+        tokens_.fail_expecting("a name or '{'");
+    }
+    ExtendedType* type = struct_named(name, loc, is_defined_here, site);
+    if (!is_defined_here) {
+        return type;
+    }
+
+    const Type* base = nullptr;
+    if (tokens_.accept(Colon)) {
+        accept(Keyword::Access);
+        base = try_type({}).type;
+        if (base == nullptr || structure_of(base) == nullptr || !structure_of(base)->is_complete) {
+            unit_.error_at(loc, "a struct can only derive from one complete struct");
+            tokens_.fail();
+            return tree_.types.error();
+        }
+        type->structure->base = base;
+        type->scope->imports.push_back(extension_of(base)->scope);
+        add_member(*type, {.loc = loc, .type = base}, 0);
+    }
+
+    const Names::View outer = names_.view;
+    names_.view.scope = type->scope;
+    names_.view.is_in_block = false;
+    names_.declare({.kind = Entity::Kind::Type, .name = name, .loc = loc, .type = {type}, .is_tag = true}, 0);
+    tokens_.expect(LeftBrace);
+    while (!tokens_.at(RightBrace) && !tokens_.at(End)) {
+        parse_declaration({.owner = type});
+    }
+    tokens_.expect(RightBrace);
+    names_.view = outer;
+
+    front::Types::complete(*type);
+    type->structure->is_complete = true;
+    if (type->depth > front::Types::max_depth) {
+        unit_.error_at(loc, "types are nested more than {} deep", front::Types::max_depth);
+        tokens_.fail();
+    }
+    return type;
+}
+
+/// The struct that `struct NAME` refers to, which is a new one unless it has been declared.
+ExtendedType* Parser::struct_named(Symbol name, SourceLoc loc, bool is_defined_here, const Site& site) {
+    const Entity* known = !name || site.instance != nullptr ? nullptr
+                          : is_defined_here                 ? names_.find_in_current_scope(name)
+                                                            : names_.find(name);
+    while (known != nullptr && !known->is_tag && known->kind != Entity::Kind::Type) {
+        known = known->earlier;
+    }
+    if (known != nullptr && known->type.type != nullptr) {
+        const Structure* structure = known->is_tag ? structure_of(known->type.type) : nullptr;
+        if (structure != nullptr && !(is_defined_here && structure->is_complete)) {
+            return structure->type;
+        }
+        unit_.context.diagnostics.error(loc, "'{}' is already declared", unit_.text(name))
+            .note(known->loc, "it is here");
+        name = {};
+    }
+
+    ExtendedType* type = unit_.types.add_struct(unit_.text(name), loc);
+    type->structure = &unit_.structures.emplace_back(Structure{.type = type, .origin = site.origin});
+    type->scope = names_.add_scope(names_.view.scope);
+    type->scope->type = type;
+    if (site.arguments != nullptr) {
+        type->structure->arguments = *site.arguments;
+    }
+    if (name) {
+        declare({.kind = Entity::Kind::Type, .name = name, .loc = loc, .type = {type}, .is_tag = true}, site);
+    }
+    return type;
+}
+
+void Parser::add_member(ExtendedType& type, const Declarator& declarator, uint32_t bit_count) {
+    Structure& structure = *type.structure;
+    std::vector<front::Field>& fields = type.record->fields;
+    Member member{declarator, static_cast<uint32_t>(fields.size()), 0, bit_count};
+    if (member.type->is_error() || member.type->is_unsized_array() || innermost(member.type)->is(TypeKind::String) ||
+        member.initialiser != nullptr) {
+        if (!member.type->is_error()) {
+            unit_.error("a member cannot be a string or an array without a size, or have an initialiser");
+        }
+        member.type = unit_.types.scalar(Base::Float);
+    }
+
+    // A bit-field shares the word of the one before it if their types are as wide and it fits.
+    const uint32_t width = ir::bit_width(member.type->scalar);
+    if (bit_count != 0 && (!member.type->is_integer_scalar() || bit_count > width)) {
+        unit_.error("a bit-field needs an integer type of at least {} bits", bit_count);
+        member.bit_count = 0;
+    } else if (bit_count != 0 && !structure.members.empty()) {
+        const Member& previous = structure.members.back();
+        const uint32_t first_free = previous.first_bit + previous.bit_count;
+        if (previous.bit_count != 0 && ir::bit_width(previous.type->scalar) == width &&
+            first_free + bit_count <= width) {
+            member.field = previous.field;
+            member.first_bit = first_free;
+        }
+    }
+
+    if (member.field == fields.size()) {
+        const Attribute* offset = member.attribute("vk::offset");
+        fields.push_back({.name = member.name,
+                          .type = member.bit_count != 0 ? unit_.types.scalar(base_of(member.type)) : member.type,
+                          .loc = member.loc,
+                          .precision = precision_of(member.type),
+                          .is_precise = member.has(Modifier::Precise)});
+        if (is_matrix(innermost(member.type))) {
+            fields.back().order = member.stored_order();
+        }
+        if (offset != nullptr) {
+            fields.back().offset = unit_.number_in(*offset);
+        }
+    }
+    if (member.name) {
+        declare({.kind = Entity::Kind::Member,
+                 .name = member.name,
+                 .loc = member.loc,
+                 .member = static_cast<uint32_t>(structure.members.size())},
+                {});
+    }
+    type.holds_resources = type.holds_resources || holds_resources(member.type);
+    structure.component_count =
+        std::min<uint64_t>(structure.component_count + component_count(member.type), UINT32_MAX);
+    structure.members.push_back(member);
+}
+
+const Type* Parser::parse_enum() {
+    tokens_.advance();
+    const bool is_scoped = accept(Keyword::Struct);
+    const SourceLoc loc = tree_.loc = tokens_.loc();
+    const Symbol name = at_name() ? expect_name() : Symbol();
+    if (const Entity* known = names_.find(name); known != nullptr && known->is_tag && known->type.type != nullptr &&
+                                                 !tokens_.at(LeftBrace) && !tokens_.at(Colon)) {
+        return known->type.type;
+    }
+    const Type* underlying = tokens_.accept(Colon) ? try_type({}).type : unit_.types.scalar(Base::Int);
+    if (underlying == nullptr || !is_numeric(underlying) || !underlying->is_integer_scalar()) {
+        tokens_.fail_expecting("an integer type for the enum");
+        return tree_.types.error();
+    }
+
+    ExtendedType* type = unit_.types.add_enum(unit_.text(name), base_of(underlying));
+    type->scope = names_.add_scope(names_.view.scope);
+    if (name) {
+        declare({.kind = Entity::Kind::Type, .name = name, .loc = loc, .type = {type}, .is_tag = true}, {});
+    }
+    Names::View inner = names_.view;
+    inner.scope = type->scope;
+    inner.is_in_block = false;
+
+    tokens_.expect(LeftBrace);
+    for (uint64_t next = 0; at_name(); ++next) {
+        const SourceLoc enumerator_loc = tokens_.loc();
+        const Symbol enumerator = expect_name();
+        const Names::View outer = std::exchange(names_.view, inner);
+        if (tokens_.accept(Equal)) {
+            const Expr* given = convert(unit_, parse_conditional(), underlying);
+            if (!tree_.is_known(given) && !given->is_error()) {
+                unit_.error_at(enumerator_loc, "the value of '{}' must be a constant", unit_.text(enumerator));
+            }
+            next = tree_.is_known(given) ? unit_.module[given->value()].bits : next;
+        }
+        const Entity entity{
+            .name = enumerator,
+            .loc = enumerator_loc,
+            .value = tree_.constant(type, unit_.module.constant(type->scalar, ir::truncate_to(type->scalar, next)))};
+        declare(entity, {});
+        names_.view = outer;
+        if (!is_scoped) {
+            declare(entity, {});
+        }
+        if (!tokens_.accept(Comma)) {
+            break;
+        }
+    }
+    tokens_.expect(RightBrace);
+    return type;
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,321 @@
+// Bodies and statements.
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/declare/varyings.h"
+#include "front/hlsl/intrinsics/intrinsics.h"
+#include "front/hlsl/parse/parser.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using front::Override;
+using front::Stmt;
+using front::StmtKind;
+using enum TokenKind;
+
+bool ends_in_jump(front::Statements statements) {
+    if (statements.empty()) {
+        return false;
+    }
+    const Stmt& last = *statements.back();
+    if (last.kind == StmtKind::If) {
+        const auto& chain = static_cast<const front::IfStmt&>(last);
+        return chain.otherwise != nullptr && ends_in_jump({&chain.otherwise, 1}) &&
+               std::ranges::all_of(chain.branches, [](const front::IfStmt::Branch& branch) {
+                   return ends_in_jump({&branch.body, 1});
+               });
+    }
+    return last.kind == StmtKind::Block ? ends_in_jump(static_cast<const front::BlockStmt&>(last).statements)
+                                        : last.kind >= StmtKind::Break;
+}
+
+}  // namespace
+
+void Parser::check_body(Routine& routine) {
+    if (routine.is_checked || routine.body_position == 0) {
+        return;
+    }
+    routine.is_checked = true;
+    const Excursion at_body(*this, routine.body_position, names_.view_from(routine.scope, routine.horizon));
+    const Override in_routine(unit_.routine, &routine);
+    const Override in_instance(is_in_instance_, routine.is_instance);
+    const Override in_loop(loop_, nullptr);
+    const Override breakable(can_break_, false);
+    const Override in_case(case_variables_, nullptr);
+
+    const Names::Block block(names_);
+    for (const Parameter& parameter : routine.parameters) {
+        tree_.loc = parameter.loc;
+        Expr* value = parameter.variable != nullptr ? tree_.variable(parameter.variable) : parameter.alias;
+        if (value == nullptr && unit_.stage != nullptr) {
+            value = unit_.stage->mesh_outputs[parameter.has(Modifier::Vertices)  ? 0
+                                              : parameter.has(Modifier::Indices) ? 1
+                                                                                 : 2];
+        }
+        if (value == nullptr) {
+            value = tree_.variable(unit_.add_global(unit_.text(parameter.name), parameter.type,
+                                                    spv::StorageClass::Private, parameter.loc));
+        }
+        if (parameter.name) {
+            declare({.name = parameter.name, .loc = parameter.loc, .value = value}, {});
+        }
+    }
+    routine.function->body = parse_braces();
+}
+
+bool Parser::at_declaration() {
+    const Keyword keyword = word_at().keyword;
+    if (at_modifier() || (keyword >= Keyword::Struct && keyword <= Keyword::StaticAssert) ||
+        keyword == Keyword::Unsigned || keyword == Keyword::Auto || keyword == Keyword::Void) {
+        return true;
+    }
+    const TokenKind next = tokens_.peek(1).kind;
+    if (at_name() && next == Identifier) {
+        return true;
+    }
+    if (next != Less && next != ColonColon && !tokens_.at(ColonColon)) {
+        return false;
+    }
+    const Excursion ahead(*this, tokens_.position(), names_.view);
+    const size_t errors = unit_.context.diagnostics.error_count();
+    const bool declares = try_type({}).type != nullptr && tokens_.at(Identifier);
+    return declares || unit_.context.diagnostics.error_count() != errors;
+}
+
+void Parser::parse_statement(StatementList& statements) {
+    const size_t start = tokens_.position();
+    const Attributes attributes = parse_attributes();
+    if (tokens_.accept(Semicolon)) {
+        return;
+    }
+    if (at_declaration() && !tokens_.has_failed()) {
+        tokens_.resume(start);
+        return parse_declaration({.statements = &statements});
+    }
+
+    const front::TokenStream::Nesting nesting(tokens_);
+    const Override not_in_case(case_variables_, nullptr);
+    if (tokens_.at(LeftBrace)) {
+        statements.push_back(parse_substatement());
+    } else if (const Stmt* control = parse_control(attributes)) {
+        statements.push_back(control);
+    } else {
+        Expr* expr = parse_expression();
+        statements.push_back(expression_statement(is_numeric(expr->type) ? settle(unit_, expr) : expr));
+        tokens_.expect(Semicolon);
+    }
+}
+
+/// Null, having read nothing, if the statement does not begin with a keyword of its own.
+const Stmt* Parser::parse_control(Attributes attributes) {
+    switch (word_at().keyword) {
+    case Keyword::If:
+        return parse_if(attributes);
+    case Keyword::Switch:
+        return parse_switch(attributes);
+    case Keyword::For:
+    case Keyword::While:
+    case Keyword::Do:
+        return parse_loop(attributes);
+    case Keyword::Return:
+        return parse_return();
+    case Keyword::Break:
+        return parse_break();
+    case Keyword::Continue:
+        return parse_continue();
+    case Keyword::Discard:
+        tree_.loc = tokens_.advance().loc;
+        tokens_.expect(Semicolon);
+        return expression_statement(discard(unit_));
+    default:
+        return nullptr;
+    }
+}
+
+const Stmt* Parser::parse_substatement() {
+    const Names::Block block(names_);
+    return parse_braces_or_statement();
+}
+
+front::Hints Parser::hints_of(Attributes attributes, bool is_loop) {
+    const auto has = [&](std::string_view name) { return find_attribute(attributes, name) != nullptr; };
+    uint32_t mask = 0;
+    if (is_loop) {
+        mask = has("unroll")                   ? spv::word(spv::LoopControl::Unroll)
+               : has("loop") || has("fastopt") ? spv::word(spv::LoopControl::DontUnroll)
+                                               : 0;
+    } else {
+        mask = has("flatten")  ? spv::word(spv::SelectionControl::Flatten)
+               : has("branch") ? spv::word(spv::SelectionControl::DontFlatten)
+                               : 0;
+    }
+    return mask != 0 ? tree_.arena.copy(std::span(&mask, 1)) : front::Hints();
+}
+
+/// With a `prelude`, the condition may declare a variable.
+const Expr* Parser::parse_condition(const Stmt** prelude) {
+    if (prelude == nullptr || !at_declaration()) {
+        return convert_condition(unit_, parse_expression());
+    }
+    StatementList statements;
+    Attributes none;
+    Declarator declarator = begin_declarator(parse_specifiers(none, {}), none);
+    declarator.name = expect_name();
+    parse_variable(declarator, {.statements = &statements}, nullptr);
+    *prelude = block_of(statements, declarator.loc);
+    return tokens_.has_failed() ? tree_.error() : convert_condition(unit_, names_.find(declarator.name)->value);
+}
+
+const Stmt* Parser::parse_if(Attributes attributes) {
+    const Names::Block block(names_);
+    front::IfStmt chain{{StmtKind::If, tokens_.loc()}};
+    SmallVector<front::IfStmt::Branch, 2> branches;
+    const Stmt* prelude = nullptr;
+    while (accept(Keyword::If)) {
+        tokens_.expect(LeftParen);
+        const Expr* condition = parse_condition(branches.empty() ? &prelude : nullptr);
+        tokens_.expect(RightParen);
+        branches.push_back({condition, parse_substatement(), hints_of(attributes, false)});
+        if (!accept(Keyword::Else)) {
+            break;
+        }
+
+        const size_t start = tokens_.position();
+        attributes = parse_attributes();
+        const bool declares = tokens_.peek(2).kind == Identifier && tokens_.peek(3).kind == Identifier;
+        if (!tokens_.has_failed() && (!at(Keyword::If) || declares)) {
+            tokens_.resume(start);
+            chain.otherwise = parse_substatement();
+            break;
+        }
+    }
+    chain.branches = tree_.arena.copy(branches);
+    const Stmt* statement = tree_.arena.make(chain);
+    return prelude != nullptr ? block_of({prelude, statement}, chain.loc) : statement;
+}
+
+const Stmt* Parser::parse_loop(Attributes attributes) {
+    const Keyword keyword = word_at().keyword;
+    front::LoopStmt& loop = *tree_.arena.make(front::LoopStmt{{StmtKind::Loop, tokens_.advance().loc}});
+    loop.hints = hints_of(attributes, true);
+    if (keyword == Keyword::For) {
+        return parse_for(loop);
+    }
+
+    const Names::Block block(names_);
+    const auto parse_own_body = [&] { parse_loop_body(loop, [&] { return parse_substatement(); }); };
+    loop.tests_last = keyword == Keyword::Do;
+    if (loop.tests_last) {
+        parse_own_body();
+        if (!accept(Keyword::While)) {
+            tokens_.fail_expecting("'while'");
+        }
+    }
+    tokens_.expect(LeftParen);
+    loop.condition = parse_condition(loop.tests_last ? nullptr : &loop.prelude);
+    tokens_.expect(RightParen);
+    if (loop.tests_last) {
+        tokens_.expect(Semicolon);
+    } else {
+        parse_own_body();
+    }
+    return &loop;
+}
+
+/// Before HLSL 2021 the loop's variables outlive it, until the name is declared again.
+const Stmt* Parser::parse_for(front::LoopStmt& loop) {
+    StatementList statements;
+    SmallVector<Entity, 2> survivors;
+    {
+        const Names::Block block(names_);
+        tokens_.expect(LeftParen);
+        parse_statement(statements);
+        if (!unit_.has_2021_rules() && !unit_.options.follows_glslang) {
+            for (const Entity* local : names_.in_current_block()) {
+                survivors.push_back(*local);
+            }
+        }
+        if (!tokens_.at(Semicolon)) {
+            loop.condition = parse_condition(&loop.prelude);
+        }
+        tokens_.expect(Semicolon);
+        loop.step = tokens_.at(RightParen) ? nullptr : parse_expression();
+        tokens_.expect(RightParen);
+        parse_loop_body(loop, [&] { return parse_substatement(); });
+    }
+    for (Entity& survivor : survivors) {
+        survivor.is_tag = true;
+        names_.declare(survivor, 0);
+    }
+    statements.push_back(&loop);
+    return block_of(statements, loop.loc);
+}
+
+const Stmt* Parser::parse_switch(Attributes attributes) {
+    front::SwitchStmt statement{{StmtKind::Switch, tokens_.advance().loc}};
+    statement.hints = hints_of(attributes, false);
+    tokens_.expect(LeftParen);
+    Expr* selector = settle(unit_, parse_expression());
+    tree_.loc = statement.loc;
+    if (!selector->is_error() &&
+        (component_count(selector->type) != 1 || (is_float(base_of(selector->type)) && !unit_.follows_fxc()))) {
+        selector = unit_.error("a switch needs an integer, not '{}'", name_of(selector->type));
+    }
+    statement.selector =
+        convert(unit_, selector, ir::is_integer(selector->type->scalar) ? base_of(selector->type) : Base::Int);
+    tokens_.expect(RightParen);
+
+    const Names::Block block(names_);
+    parse_cases(statement);
+    if (statement.cases.empty() && !tokens_.has_failed()) {
+        unit_.error_at(statement.loc, "a switch needs a case");
+    }
+    return tree_.arena.make(statement);
+}
+
+Parser::CaseLabel Parser::parse_case_label(const Type* selector) {
+    const bool is_default = at(Keyword::Default);
+    CaseLabel label{.loc = tokens_.advance().loc};
+    if (!is_default) {
+        Expr* given = parse_conditional();
+        tree_.loc = label.loc;
+        const Expr* value = convert(unit_, given, selector);
+        label.is_valid = tree_.is_known(value) && (unit_.follows_fxc() || !is_float(base_of(given->type)));
+        if (label.is_valid) {
+            label.value = unit_.module[value->value()].bits;
+        } else if (!value->is_error()) {
+            unit_.error("a case needs a constant integer");
+        }
+    }
+    tokens_.expect(Colon);
+    return label;
+}
+
+void Parser::end_case(front::Statements statements, bool is_empty) {
+    if (tokens_.has_failed()) {
+        return;
+    }
+    if (is_empty) {
+        unit_.error_at(tokens_.loc(), "the last label of a switch needs a statement after it");
+    } else if (unit_.follows_fxc() && !ends_in_jump(statements)) {
+        unit_.error_at(tokens_.loc(), "before shader model 6, a case must end with 'break' or 'return'");
+    }
+}
+
+const Stmt* Parser::parse_return() {
+    const SourceLoc loc = tokens_.advance().loc;
+    const Declarator& result = unit_.routine->result;
+    Expr* value = tokens_.at(Semicolon) ? nullptr : parse_expression();
+    tree_.loc = loc;
+    const bool returns_nothing = result.type->is(TypeKind::Void);
+    if (value == nullptr ? !returns_nothing && !result.type->is_error() : returns_nothing && unit_.follows_fxc()) {
+        unit_.error("'{}' must return {}", unit_.text(result.name),
+                    returns_nothing ? "nothing" : format_text("a value of type '{}'", name_of(result.type)));
+    } else if (value != nullptr) {
+        value = convert(unit_, value, result.type);
+    }
+    tokens_.expect(Semicolon);
+    return tree_.arena.make(front::ExprStmt{{StmtKind::Return, loc}, value});
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,376 @@
+// Names, which may be types, and types.
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/intrinsics/intrinsics.h"
+#include "front/hlsl/parse/parser.h"
+#include "support/spelling.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using enum TokenKind;
+
+bool holds_only_numbers(const Type* type) {
+    if (const Structure* structure = structure_of(innermost(type))) {
+        return structure->is_complete && std::ranges::all_of(structure->members, holds_only_numbers, &Member::type);
+    }
+    return is_numeric(innermost(type));
+}
+
+bool can_hold(const ObjectClass& of, const Type* element) {
+    const Structure* structure = structure_of(element);
+    const bool is_data = !holds_resources(element) &&
+                         !element->holds.has({front::Holds::Opaque, front::Holds::UnsizedArray}) &&
+                         !element->is(TypeKind::Void) && !element->is(TypeKind::String);
+    switch (of.kind) {
+    case ObjectKind::Texture:
+        return holds_only_numbers(element) && component_count(element) >= 1 && component_count(element) <= 4 &&
+               (of.dim == spv::Dim::Buffer || (is_numeric(element) && !is_matrix(element)));
+    case ObjectKind::ConstantBuffer:
+        return is_data && structure != nullptr && structure->is_complete;
+    case ObjectKind::Pointer:
+        return is_data;
+    default:
+        return is_data && (structure == nullptr || structure->is_complete);
+    }
+}
+
+}  // namespace
+
+Parser::Name Parser::parse_name() {
+    Name name;
+    const Scope* qualifier = tokens_.accept(ColonColon) ? names_.global_scope() : nullptr;
+    while (true) {
+        name = {.loc = tokens_.loc(), .is_qualified = qualifier != nullptr, .is_in_vk = name.is_in_vk};
+        accept(Keyword::Template);
+        name.symbol = at(Keyword::Operator) ? parse_declared_name() : expect_name();
+        resolve_name(name, qualifier);
+        if (!tokens_.at(ColonColon) || tokens_.has_failed()) {
+            return name;
+        }
+
+        const bool is_namespace = name.entity != nullptr && name.entity->kind == Entity::Kind::Namespace;
+        const ExtendedType* type = name.type.type != nullptr ? extension_of(name.type.type) : nullptr;
+        qualifier = is_namespace ? name.entity->inner : type != nullptr ? type->scope : nullptr;
+        name.is_in_vk = unit_.text(name.symbol) == "vk";
+        if (qualifier == nullptr && !name.is_in_vk) {
+            return name;
+        }
+        tokens_.advance();
+    }
+}
+
+void Parser::resolve_name(Name& name, const Scope* qualifier) {
+    if (qualifier != nullptr || !name.is_in_vk) {
+        name.entity = qualifier != nullptr ? names_.find_in(qualifier, name.symbol) : names_.find(name.symbol);
+    }
+    const Entity* entity = name.entity;
+    if (entity == nullptr) {
+        name.type = parse_built_in_type(name);
+        return;
+    }
+
+    // Inside a template of a struct, the name is that of the instance unless arguments follow.
+    const Structure* structure =
+        entity->is_tag && entity->type.type != nullptr ? structure_of(entity->type.type) : nullptr;
+    Template* pattern = structure != nullptr ? structure->origin : entity->pattern;
+    if (tokens_.at(Less) && entity->is_callable()) {
+        name.arguments = parse_template_arguments();
+    } else if (tokens_.at(Less) && pattern != nullptr) {
+        const TemplateArguments arguments = parse_template_arguments();
+        tree_.loc = name.loc;
+        name.entity = entity = instantiate(*pattern, arguments);
+    }
+    name.type = entity->type;
+}
+
+TypeSpec Parser::parse_built_in_type(Name& name) {
+    const std::string_view text = unit_.text(name.symbol);
+    if (name.is_in_vk) {
+        if (text == "BufferPointer") {
+            return parse_object_type(*find_object_class("vk::BufferPointer"));
+        }
+        if (find_intrinsic(format_text("vk::{}", text)) == nullptr &&
+            find_built_in_value(unit_, format_text("vk::{}", text)) == nullptr) {
+            refuse(format_text("'vk::{}'", text));
+        } else if (tokens_.at(Less)) {
+            name.arguments = parse_template_arguments();
+        }
+        return {};
+    }
+    const Word word = words_[name.symbol];
+    if (word.generic) {
+        return parse_generic_type(*word.generic);
+    }
+    if (word.object_class != nullptr) {
+        return parse_object_type(*word.object_class);
+    }
+    return {word.type != nullptr ? word.type : built_in_struct(text)};
+}
+
+TypeSpec Parser::parse_generic_type(Shape shape) {
+    const bool is_vector = shape == Shape::Vector;
+    Numeric numeric{Base::Float, shape, is_vector ? 1U : 4U, 4};
+    const TemplateArguments arguments = tokens_.at(Less) ? parse_template_arguments() : TemplateArguments();
+    const size_t most = is_vector ? 2 : 3;
+    if (arguments.empty()) {
+        return {unit_.types.numeric(numeric)};
+    }
+
+    const Type* element = arguments[0].type.type;
+    if (element == nullptr || !is_numeric(element) || numeric_of(element).shape != Shape::Scalar ||
+        arguments.size() > most || (arguments.size() < most && unit_.follows_fxc())) {
+        return {element != nullptr && element->is_error()
+                    ? element
+                    : unit_
+                          .error("'{}' takes a scalar type and {}", is_vector ? "vector" : "matrix",
+                                 is_vector ? "a size" : "two sizes")
+                          ->type};
+    }
+    numeric.base = base_of(element);
+    for (size_t index = 1; index < arguments.size(); ++index) {
+        (index + 1 == most ? numeric.columns : numeric.rows) = size_in(arguments[index].value, 4);
+    }
+    return {unit_.types.numeric(numeric)};
+}
+
+TypeSpec Parser::parse_object_type(const ObjectClass& of) {
+    const TemplateArguments arguments = tokens_.at(Less) ? parse_template_arguments() : TemplateArguments();
+    const TypeSpec element = arguments.empty() ? TypeSpec() : arguments[0].type;
+    const Expr* number =
+        arguments.empty() ? nullptr : arguments[of.kind == ObjectKind::RayQuery ? 0 : arguments.size() - 1].value;
+    Object object{&of, element.type};
+
+    const bool takes_type = of.kind != ObjectKind::Sampler && of.kind != ObjectKind::ByteBuffer &&
+                            of.kind != ObjectKind::AccelerationStructure && of.kind != ObjectKind::RayQuery;
+    if (of.kind == ObjectKind::Texture && arguments.empty()) {
+        object.element = unit_.types.vector(Base::Float, 4);
+    }
+    if (object.element != nullptr && object.element->is_error()) {
+        return element;
+    }
+    if (takes_type != (object.element != nullptr) || (takes_type && !can_hold(of, object.element))) {
+        return {(object.element != nullptr ? unit_.error("'{}' cannot hold '{}'", of.name, name_of(object.element))
+                                           : unit_.error("'{}' needs the type of what it holds", of.name))
+                    ->type};
+    }
+
+    if (of.kind == ObjectKind::Patch) {
+        constexpr uint32_t max_control_points = 32;
+        return {unit_.types.array(object.element, size_in(number, max_control_points)),
+                static_cast<Modifier>(of.detail)};
+    }
+    if (of.kind == ObjectKind::RayQuery && number != nullptr) {
+        object.count = static_cast<uint32_t>(tree_.integer_value(number).value_or(0));
+    } else if (of.kind == ObjectKind::Pointer) {
+        // A struct that is still being defined is at least as aligned as a word.
+        const Structure* structure = structure_of(innermost(object.element));
+        const bool is_known = structure == nullptr;
+        object.count = number != nullptr ? size_in(number, UINT16_MAX)
+                       : is_known
+                           ? tree_.lowered_types.layouts.extent_of(object.element, {front::Packing::Natural}).alignment
+                           : 8;
+    } else if (of.kind == ObjectKind::StructuredBuffer && is_matrix(innermost(object.element))) {
+        object.row_major =
+            element.modifiers.has(matrix_orders) ? element.modifiers.has(Modifier::RowMajor) : is_row_major_here();
+    }
+    return {unit_.types.object(object)};
+}
+
+/// Null if there is none of that name.
+const Type* Parser::built_in_struct(std::string_view name) {
+    const bool is_ray = name == "RayDesc";
+    if (!is_ray && name != "BuiltInTriangleIntersectionAttributes") {
+        return nullptr;
+    }
+    if (const auto known = std::ranges::find(built_in_structs_, name, &ExtendedType::name);
+        known != built_in_structs_.end()) {
+        return *known;
+    }
+
+    ExtendedType* type = struct_named({}, {}, true, {});
+    type->name = type->record->name = name;
+    const Excursion inside(*this, tokens_.position(), names_.view_from(type->scope));
+    const auto add = [&](std::string_view member, uint32_t count) {
+        add_member(*type,
+                   {.name = unit_.context.symbols.intern(member), .type = unit_.types.vector(Base::Float, count)}, 0);
+    };
+    if (is_ray) {
+        add("Origin", 3);
+        add("TMin", 1);
+        add("Direction", 3);
+        add("TMax", 1);
+    } else {
+        add("barycentrics", 2);
+    }
+    front::Types::complete(*type);
+    type->structure->is_complete = true;
+    return built_in_structs_.emplace_back(type);
+}
+
+bool Parser::at_modifier() {
+    const Keyword keyword = word_at().keyword;
+    if (keyword != Keyword::ContextualModifier) {
+        return keyword == Keyword::Modifier;
+    }
+    const Entity* entity = names_.find(tokens_.peek().symbol);
+    return tokens_.peek(1).kind == Identifier && (entity == nullptr || entity->kind != Entity::Kind::Type);
+}
+
+/// Attributes among them are added to `attributes`.
+Modifiers Parser::parse_modifiers(Attributes& attributes) {
+    Modifiers modifiers;
+    while (true) {
+        if (tokens_.at(LeftBracket)) {
+            SmallVector<Attribute, 4> all(attributes);
+            all.append(parse_attributes());
+            attributes = tree_.arena.copy(all);
+        } else if (at_modifier()) {
+            if (modifiers.has(word_at().modifiers & matrix_orders) && unit_.follows_fxc()) {
+                unit_.error_at(tokens_.loc(), "the order of the matrix is given twice");
+            }
+            modifiers |= word_at().modifiers;
+            tokens_.advance();
+        } else {
+            return modifiers;
+        }
+    }
+}
+
+TypeSpec Parser::parse_specifiers(Attributes& attributes, const Site& site) {
+    Modifiers modifiers = parse_modifiers(attributes);
+    tree_.loc = tokens_.loc();
+    TypeSpec spec = try_type(site);
+    if (spec.type == nullptr) {
+        if (at(Keyword::Unsupported)) {
+            refuse(format_text("'{}'", unit_.text(tokens_.peek().symbol)));
+        } else if (const Name name = at_name() ? parse_name() : Name();
+                   name.symbol && name.entity == nullptr && !tokens_.has_failed()) {
+            report_undeclared(name);
+            tokens_.fail();
+        }
+        tokens_.fail_expecting("a type");
+        return {tree_.types.error()};
+    }
+    while (word_at().keyword == Keyword::Modifier) {
+        modifiers |= words_[tokens_.advance().symbol].modifiers;
+    }
+
+    const bool is_sound = !spec.type->is_error();
+    if (is_sound && modifiers.has(matrix_orders) &&
+        !is_matrix(unit_.follows_fxc() ? spec.type : innermost(spec.type))) {
+        unit_.error("only a matrix can be row_major or column_major, not '{}'", name_of(spec.type));
+    }
+    if (is_sound && modifiers.has(Modifier::Normalised) && !(is_numeric(spec.type) && is_float(base_of(spec.type)))) {
+        unit_.error("only floats can be unorm or snorm, not '{}'", name_of(spec.type));
+    }
+    spec.modifiers |= modifiers;
+    if (spec.modifiers.has_all(matrix_orders)) {
+        unit_.error("a matrix cannot be both row_major and column_major");
+    }
+    if (spec.modifiers.has(Modifier::NoInterpolation) &&
+        spec.modifiers.has({Modifier::Centroid, Modifier::Sample, Modifier::NoPerspective, Modifier::Linear})) {
+        unit_.error("'nointerpolation' cannot go with a kind of interpolation");
+    }
+    return spec;
+}
+
+/// Null, having read nothing, if no type is next.
+TypeSpec Parser::try_type(const Site& site) {
+    const front::TokenStream::Nesting nesting(tokens_);
+    accept(Keyword::Typename);
+    switch (word_at().keyword) {
+    case Keyword::Struct:
+        return {parse_struct(site)};
+    case Keyword::Enum:
+        return {parse_enum()};
+    case Keyword::Void:
+        tokens_.advance();
+        return {tree_.types.void_type()};
+    case Keyword::Auto:
+        tokens_.advance();
+        return {unit_.types.scalar(Base::Int), Modifier::Auto};
+    case Keyword::Unsigned: {
+        tokens_.advance();
+        const Type* type =
+            word_at().type != nullptr ? words_[tokens_.advance().symbol].type : unit_.types.scalar(Base::Int);
+        if (!is_numeric(type) || !ir::is_integer(type->scalar)) {
+            return {unit_.error("'{}' cannot be unsigned", name_of(type))->type};
+        }
+        return {unit_.types.numeric(
+            numeric_of(type).with(base_for(ir::integer_scalar(ir::bit_width(type->scalar), false))))};
+    }
+    default:
+        break;
+    }
+
+    if (!at_name() && !tokens_.at(ColonColon)) {
+        return {};
+    }
+    const size_t start = tokens_.position();
+    const TypeSpec spec = parse_name().type;
+    if (spec.type == nullptr && !tokens_.has_failed()) {
+        half_closed_ = 0;
+        tokens_.resume(start);
+    }
+    return spec;
+}
+
+/// A type as a cast or an argument spells it. Null, having read nothing, if none is next.
+TypeSpec Parser::try_type_name() {
+    Attributes none;
+    TypeSpec spec = word_at().keyword == Keyword::Modifier ? parse_specifiers(none, {}) : try_type({});
+    if (spec.type != nullptr) {
+        spec.type = parse_dimensions(spec.type);
+    }
+    return spec;
+}
+
+const Type* Parser::parse_dimensions(const Type* element) {
+    SmallVector<uint32_t, 4> sizes;
+    while (tokens_.at(LeftBracket) && tokens_.peek(1).kind != LeftBracket) {
+        tree_.loc = tokens_.advance().loc;
+        sizes.push_back(tokens_.at(RightBracket) ? 0 : size_in(parse_expression(), INT32_MAX));
+        tokens_.expect(RightBracket);
+    }
+    for (; !sizes.empty(); sizes.pop_back()) {
+        if (element->is_unsized_array() || element->is(TypeKind::Void) || element->depth >= front::Types::max_depth) {
+            return unit_.error("there can be no array of '{}'", name_of(element))->type;
+        }
+        element = unit_.types.array(element, sizes.back());
+    }
+    return element;
+}
+
+/// FXC takes any scalar for a size.
+uint32_t Parser::size_in(const Expr* size, uint32_t most) {
+    if (size != nullptr && size->is_error()) {
+        return 1;
+    }
+    if (size != nullptr && is_numeric(size->type) && component_count(size->type) == 1 &&
+        (unit_.follows_fxc() || !is_float(base_of(size->type)))) {
+        const Expr* number = convert(unit_, tree_.copy(size), Base::Int64);
+        if (const int64_t count = tree_.is_known(number) ? *tree_.integer_value(number) : 0;
+            count >= 1 && count <= most) {
+            return static_cast<uint32_t>(count);
+        }
+    }
+    unit_.error("a size must be a constant integer from 1 to {}", most);
+    return 1;
+}
+
+Expr* Parser::report_undeclared(const Name& name) {
+    const std::string_view text = unit_.text(name.symbol);
+    if (text.find("16_t") != std::string_view::npos && !unit_.options.has_16_bit_types) {
+        return unit_.error_at(name.loc, "'{}' needs -enable-16bit-types", text);
+    }
+    SpellingGuess guess(text);
+    names_.for_each_name([&](Symbol known) {
+        if (known != name.symbol) {
+            guess.consider(unit_.text(known));
+        }
+    });
+    return unit_.error_at(name.loc, "'{}' is not declared{}", text, guess.hint());
+}
+
+}  // namespace sheen::hlsl

@@ -1,0 +1,124 @@
+#include "front/hlsl/parse/words.h"
+
+#include "support/name_index.h"
+
+namespace sheen::hlsl {
+namespace {
+
+struct KeywordRow {
+    std::string_view name;
+    Keyword keyword;
+    Modifiers modifiers;
+};
+
+struct BaseRow {
+    std::string_view name;
+    Base base;
+    Base with_16_bit_types = base;
+};
+
+constexpr KeywordRow always(std::string_view name, Modifiers modifiers) {
+    return {name, Keyword::Modifier, modifiers};
+}
+constexpr KeywordRow before_type(std::string_view name, Modifier modifier) {
+    return {name, Keyword::ContextualModifier, modifier};
+}
+
+// clang-format off
+constexpr KeywordRow keywords[] = {
+    always("const", Modifier::Const), always("static", Modifier::Static), always("uniform", Modifier::Uniform),
+    always("extern", Modifier::Extern), always("groupshared", Modifier::GroupShared),
+    always("volatile", Modifier::Ignored), always("inline", Modifier::Inline), always("export", Modifier::Export),
+    always("in", Modifier::In), always("out", Modifier::Out), always("inout", {Modifier::In, Modifier::Out}),
+    always("row_major", Modifier::RowMajor), always("column_major", Modifier::ColumnMajor),
+    always("globallycoherent", Modifier::Coherent), always("reordercoherent", Modifier::Coherent),
+    always("unorm", Modifier::Normalised), always("snorm", Modifier::Normalised),
+    always("nointerpolation", Modifier::NoInterpolation), always("noperspective", Modifier::NoPerspective),
+    before_type("precise", Modifier::Precise), before_type("shared", Modifier::Ignored),
+    before_type("centroid", Modifier::Centroid), before_type("sample", Modifier::Sample),
+    before_type("linear", Modifier::Linear), before_type("center", Modifier::Linear),
+    before_type("point", Modifier::Point), before_type("line", Modifier::Line),
+    before_type("triangle", Modifier::Triangle), before_type("lineadj", Modifier::LineAdjacency),
+    before_type("triangleadj", Modifier::TriangleAdjacency), before_type("vertices", Modifier::Vertices),
+    before_type("indices", Modifier::Indices), before_type("primitives", Modifier::Primitives),
+    before_type("payload", Modifier::Payload),
+
+    {"struct", Keyword::Struct}, {"class", Keyword::Struct}, {"enum", Keyword::Enum}, {"typedef", Keyword::Typedef},
+    {"using", Keyword::Using}, {"namespace", Keyword::Namespace}, {"template", Keyword::Template},
+    {"typename", Keyword::Typename}, {"operator", Keyword::Operator}, {"cbuffer", Keyword::ConstantBuffer},
+    {"tbuffer", Keyword::TextureBuffer}, {"static_assert", Keyword::StaticAssert},
+    {"_Static_assert", Keyword::StaticAssert}, {"public", Keyword::Access}, {"private", Keyword::Access},
+    {"protected", Keyword::Access}, {"technique", Keyword::Technique}, {"technique10", Keyword::Technique},
+    {"technique11", Keyword::Technique}, {"void", Keyword::Void}, {"unsigned", Keyword::Unsigned},
+    {"auto", Keyword::Auto}, {"register", Keyword::Register}, {"packoffset", Keyword::PackOffset},
+    {"sampler_state", Keyword::SamplerState},
+
+    {"if", Keyword::If}, {"else", Keyword::Else}, {"for", Keyword::For}, {"while", Keyword::While},
+    {"do", Keyword::Do}, {"switch", Keyword::Switch}, {"case", Keyword::Case}, {"default", Keyword::Default},
+    {"break", Keyword::Break}, {"continue", Keyword::Continue}, {"return", Keyword::Return},
+    {"discard", Keyword::Discard}, {"true", Keyword::True}, {"false", Keyword::False}, {"this", Keyword::This},
+    {"sizeof", Keyword::Sizeof},
+
+    {"interface", Keyword::Unsupported}, {"union", Keyword::Unsupported}, {"goto", Keyword::Unsupported},
+    {"decltype", Keyword::Unsupported}, {"asm", Keyword::Unsupported}, {"virtual", Keyword::Unsupported},
+};
+
+constexpr BaseRow bases[] = {
+    {"bool", Base::Bool}, {"int", Base::Int}, {"uint", Base::Uint}, {"dword", Base::Uint}, {"float", Base::Float},
+    {"double", Base::Double}, {"half", Base::Half, Base::Float16},
+    {"min16float", Base::Min16Float, Base::Float16}, {"min10float", Base::Min10Float, Base::Float16},
+    {"min16int", Base::Min16Int, Base::Int16}, {"min12int", Base::Min12Int, Base::Int16},
+    {"min16uint", Base::Min16Uint, Base::Uint16},
+    {"int16_t", Base::Int16}, {"uint16_t", Base::Uint16}, {"float16_t", Base::Float16},
+    {"int32_t", Base::Int}, {"uint32_t", Base::Uint}, {"float32_t", Base::Float},
+    {"int64_t", Base::Int64}, {"uint64_t", Base::Uint64}, {"float64_t", Base::Double},
+    {"int8_t4_packed", Base::Uint}, {"uint8_t4_packed", Base::Uint},
+    {"RAY_FLAG", Base::Uint}, {"COMMITTED_STATUS", Base::Uint}, {"CANDIDATE_TYPE", Base::Uint},
+};
+// clang-format on
+
+constexpr NameIndex keyword_index(keywords);
+constexpr NameIndex base_index(bases);
+
+bool is_size(char letter) {
+    return letter >= '1' && letter <= '4';
+}
+
+}  // namespace
+
+Word Words::classify(std::string_view text) {
+    Word word{.is_known = true};
+    if (const KeywordRow* row = keyword_index.find(text)) {
+        word.keyword = row->keyword;
+        word.modifiers = row->modifiers;
+    } else if (text == "vector" || text == "matrix") {
+        word.generic = text == "vector" ? Shape::Vector : Shape::Matrix;
+    } else if (text == "string") {
+        word.type = unit_.tree.types.string();
+    } else if (!text.empty()) {
+        word.type = numeric_type_named(text);
+        const bool is_old_texture = unit_.follows_fxc() && (text == "texture2D" || text == "texture");
+        word.object_class = find_object_class(text == "sampler" ? "SamplerState" : is_old_texture ? "Texture2D" : text);
+    }
+    return word;
+}
+
+const Type* Words::numeric_type_named(std::string_view text) {
+    Numeric numeric;
+    if (is_size(text.back())) {
+        numeric = {.shape = Shape::Vector, .columns = static_cast<uint32_t>(text.back() - '0')};
+        text.remove_suffix(1);
+        if (text.size() > 2 && text.back() == 'x' && is_size(text[text.size() - 2])) {
+            numeric.shape = Shape::Matrix;
+            numeric.rows = static_cast<uint32_t>(text[text.size() - 2] - '0');
+            text.remove_suffix(2);
+        }
+    }
+    const BaseRow* row = base_index.find(text);
+    if (row == nullptr || (ir::bit_width(scalar_of(row->base)) == 16 && !unit_.options.has_16_bit_types)) {
+        return nullptr;
+    }
+    return unit_.types.numeric(numeric.with(unit_.options.has_16_bit_types ? row->with_16_bit_types : row->base));
+}
+
+}  // namespace sheen::hlsl

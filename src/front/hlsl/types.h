@@ -1,0 +1,234 @@
+// HLSL tells apart more types than the IR does: `float1` from `float`, `half` from `float`, `float1x4` from `float4`.
+// Each such type is a copy of the common type that represents it, with the difference added. So the tree builder and
+// lowering see only the representation, and the checks here see all.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <span>
+#include <string>
+
+#include "front/common/tree_builder.h"
+
+namespace sheen::hlsl {
+
+using front::Expr;
+using front::ExprKind;
+using front::ExprList;
+using front::Exprs;
+using front::Type;
+using front::TypeKind;
+using front::Variable;
+using ir::Scalar;
+
+/// In the order of rank: two operands convert to the later of their types. A literal is a constant of 64 bits that
+/// takes the type of whatever it meets. A weak value does so too, but has been computed in 32 bits, as `c ? 1 : 0` is.
+enum class Base : uint8_t {
+    Bool,
+    LiteralInt,
+    WeakInt,
+    Min12Int,
+    Min16Int,
+    Min16Uint,
+    Int16,
+    Uint16,
+    Int,
+    Uint,
+    Int64,
+    Uint64,
+    LiteralFloat,
+    WeakFloat,
+    Min10Float,
+    Min16Float,
+    Float16,
+    Half,
+    Float,
+    Double,
+};
+
+inline constexpr size_t base_count = static_cast<size_t>(Base::Double) + 1;
+
+Scalar scalar_of(Base base);
+
+/// The ordinary type that a scalar represents.
+Base base_for(Scalar scalar);
+
+constexpr bool is_float(Base base) {
+    return base >= Base::LiteralFloat;
+}
+constexpr bool is_literal(Base base) {
+    return base == Base::LiteralInt || base == Base::LiteralFloat;
+}
+constexpr bool is_adaptable(Base base) {
+    return is_literal(base) || base == Base::WeakInt || base == Base::WeakFloat;
+}
+
+constexpr bool is_minimum_precision(Base base) {
+    return (base >= Base::Min12Int && base <= Base::Min16Uint) || base == Base::Min10Float || base == Base::Min16Float;
+}
+
+enum class Shape : uint8_t { Scalar, Vector, Matrix };
+
+/// A vector is one row. A matrix is represented by its rows: as a vector if it has one row or one column, else as an IR
+/// matrix with a column for each row, or as an array of rows if it does not hold floats.
+struct Numeric {
+    Base base = Base::Float;
+    Shape shape = Shape::Scalar;
+    uint32_t rows = 1;
+    uint32_t columns = 1;
+
+    uint32_t count() const { return rows * columns; }
+    bool is_grid() const { return rows > 1 && columns > 1; }
+    Numeric with(Base other) const { return {other, shape, rows, columns}; }
+
+    friend bool operator==(const Numeric&, const Numeric&) = default;
+};
+
+enum class ObjectKind : uint8_t {
+    // Resources. A value of one is a handle: see declare/resources.h.
+    Texture,
+    Sampler,
+    StructuredBuffer,
+    ByteBuffer,
+    ConstantBuffer,
+    AccelerationStructure,
+    Range,  ///< A global array of resources, or a part of one.
+
+    HeapEntry,  ///< What a descriptor heap holds, until it is converted to a resource.
+    Heap,
+    RayQuery,
+    Stream,
+    Patch,
+    Pointer,
+};
+
+enum class ObjectTrait : uint8_t { Arrayed, Multisampled, Ordered, Appends, Consumes, Compares, Legacy };
+
+/// A built-in class or class template.
+struct ObjectClass {
+    std::string_view name;
+    ObjectKind kind;
+    char register_kind = 0;
+    spv::Dim dim = spv::Dim::Dim2D;
+    Flags<ObjectTrait, uint8_t> traits;
+    uint32_t detail = 0;  ///< A stream's execution mode, a constant buffer's storage class, a patch's modifier.
+
+    bool is_writable() const { return register_kind == 'u'; }
+};
+
+/// Null if there is none of that name.
+const ObjectClass* find_object_class(std::string_view name);
+
+struct Object {
+    const ObjectClass* of = nullptr;
+    const Type* element = nullptr;
+    uint32_t count = 0;  ///< A range's length, a ray query's flags or a pointer's alignment.
+    bool row_major = false;
+
+    friend bool operator==(const Object&, const Object&) = default;
+};
+
+struct Scope;
+struct Structure;
+
+struct ExtendedType : Type {
+    enum class Category : uint8_t { Numeric, Enum, Struct, Object };
+
+    Category category = Category::Numeric;
+    bool holds_resources = false;
+    std::string_view name;
+    Numeric numeric;
+    Object object;
+    Structure* structure = nullptr;
+    Scope* scope = nullptr;  ///< Of a struct or an enum.
+
+    // Of a resource, made on first use.
+    mutable const Type* descriptor = nullptr;
+    mutable std::array<Variable*, 2> pools{};  ///< For the resources, and for their counters.
+};
+
+/// Null for a type that is no more than its representation.
+inline const ExtendedType* extension_of(const Type* type) {
+    return type->is_extended ? static_cast<const ExtendedType*>(type) : nullptr;
+}
+
+/// An enum counts as its underlying type.
+inline bool is_numeric(const Type* type) {
+    return type->is_extended ? extension_of(type)->category <= ExtendedType::Category::Enum : type->is_numeric();
+}
+
+Numeric numeric_of(const Type* type);
+inline Base base_of(const Type* type) {
+    return numeric_of(type).base;
+}
+
+inline bool is_array(const Type* type) {
+    return type->is(TypeKind::Array) && !type->is_extended;
+}
+inline bool is_matrix(const Type* type) {
+    return is_numeric(type) && numeric_of(type).shape == Shape::Matrix;
+}
+
+/// What is left when the source's array dimensions are taken off.
+const Type* innermost(const Type* type);
+
+// These give null for any other type.
+inline Structure* structure_of(const Type* type) {
+    return type->is_extended ? extension_of(type)->structure : nullptr;
+}
+const Object* object_of(const Type* type);
+const Object* object_of(const Type* type, ObjectKind kind);
+
+inline bool holds_resources(const Type* type) {
+    const ExtendedType* extension = extension_of(innermost(type));
+    return extension != nullptr && extension->holds_resources;
+}
+
+inline bool is_resource(const Type* type) {
+    return object_of(type) != nullptr && holds_resources(type);
+}
+
+front::Precision precision_of(const Type* type);
+
+/// As the source would spell it.
+std::string name_of(const Type* type);
+
+class TypeTable {
+public:
+    TypeTable(front::TreeBuilder& tree, SymbolTable& symbols) : tree_(tree), symbols_(symbols) {}
+
+    const Type* numeric(Numeric numeric);
+    const Type* scalar(Base base) { return numeric({base}); }
+
+    /// A count of 1 gives the scalar.
+    const Type* vector(Base base, uint32_t count) {
+        return numeric({base, count > 1 ? Shape::Vector : Shape::Scalar, 1, count});
+    }
+
+    const Type* array(const Type* element, uint32_t count);
+    const Type* object(const Object& object);
+    const Type* range(const Type* element, uint32_t count);
+
+    ExtendedType* add_enum(std::string_view name, Base underlying);
+    ExtendedType* add_struct(std::string_view name, SourceLoc loc);
+
+    /// A block with one member.
+    const Type* block_around(std::string_view name, front::Field field, front::Packing packing);
+
+    /// The rules for memory behind a device address.
+    front::Packing pointer_packing = front::Packing::Scalar;
+
+private:
+    ExtendedType* extend(const Type* representation, ExtendedType::Category category);
+    const Type* add_numeric(Numeric numeric);
+    const Type* representation_of(const Object& object);
+
+    front::TreeBuilder& tree_;
+    SymbolTable& symbols_;
+    std::deque<ExtendedType> extended_;
+    std::array<std::array<const Type*, 21>, base_count> numerics_{};  ///< A scalar, 4 vectors and 16 matrices.
+    std::vector<const ExtendedType*> objects_;
+    const Type* handle_ = nullptr;
+};
+
+}  // namespace sheen::hlsl

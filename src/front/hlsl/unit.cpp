@@ -1,0 +1,163 @@
+#include "front/hlsl/unit.h"
+
+#include "front/hlsl/declare/resources.h"
+
+namespace sheen::hlsl {
+
+Unit::Unit(const Options& chosen, front::Context& shared, ir::Module& target)
+    : options(chosen),
+      context(shared),
+      module(target),
+      tree(target, shared.symbols, shared.diagnostics, chosen.target.spirv_minor),
+      types(tree, shared.symbols) {
+    types.pointer_packing = packing_for(chosen.layout, spv::StorageClass::StorageBuffer);
+}
+
+Expr* Unit::retype(Expr* expr, const Type* type) {
+    if (expr->type == type || expr->is_error()) {
+        return expr;
+    }
+    Expr* copy = tree.copy(expr);
+    copy->type = type;
+    if (precision_of(type) == front::Precision::None) {
+        copy->precision = front::Precision::None;
+    }
+    return copy;
+}
+
+Variable* Unit::add_variable(std::string_view name, const Type* type, SourceLoc loc) {
+    return &program.variables.emplace_back(
+        Variable{.name = name, .type = type, .loc = loc, .precision = precision_of(type)});
+}
+
+Variable* Unit::add_global(std::string_view name, const Type* type, spv::StorageClass storage, SourceLoc loc) {
+    Variable* variable = add_variable(name, type, loc);
+    variable->storage = storage;
+    return program.globals.emplace_back(variable);
+}
+
+void Unit::decorate(Variable* variable, spv::Decoration kind, std::initializer_list<uint32_t> words) {
+    variable->decorations.push_back(module.decoration(kind, words));
+}
+
+void Unit::decorate_with_text(Variable* variable, spv::Decoration kind, std::string_view text) {
+    variable->decorations.push_back({kind, module.arena.copy(ir::ValueList{module.string(text)})});
+}
+
+Entity* Unit::declare(const Entity& entity, size_t position) {
+    if (const Entity* earlier = names.find_in_current_scope(entity.name)) {
+        const bool hides_tag = earlier->is_tag && entity.kind != Entity::Kind::Type;
+        const bool repeats_typedef = earlier->kind == Entity::Kind::Type && earlier->type.type == entity.type.type;
+        if (!hides_tag && !repeats_typedef && !(earlier->is_callable() && entity.is_callable())) {
+            context.diagnostics.error(entity.loc, "'{}' is already declared", text(entity.name))
+                .note(earlier->loc, "it is here");
+        }
+    }
+    return names.declare(entity, position);
+}
+
+front::Function* Unit::function_of(Routine& callee) {
+    if (callee.function != nullptr) {
+        return callee.function;
+    }
+    const Declarator& result = callee.result;
+    front::Function& function =
+        program.functions.emplace_back(front::Function{.name = text(result.name),
+                                                       .loc = result.loc,
+                                                       .result = result.type,
+                                                       .is_precise = result.has(Modifier::Precise),
+                                                       .number = static_cast<uint32_t>(program.functions.size())});
+
+    // A call that stayed would hide which resource a handle is.
+    bool passes_resources = holds_resources(result.type);
+    const auto add_parameter = [&](std::string_view name, const Type* type, SourceLoc loc) {
+        passes_resources = passes_resources || holds_resources(type);
+        Variable* variable = add_variable(name, type, loc);
+        variable->flags = VariableFlag::Parameter;
+        return function.parameters.emplace_back(variable);
+    };
+    if (callee.owner != nullptr) {
+        callee.self = add_parameter("this", callee.owner, result.loc);
+    }
+    for (Parameter& parameter : callee.parameters) {
+        if (!parameter.is_passed()) {
+            continue;
+        }
+        Variable* variable = parameter.variable = add_parameter(text(parameter.name), parameter.type, parameter.loc);
+        variable->passing = parameter.has(Modifier::Out) ? front::Passing::InOut : front::Passing::In;
+        if (parameter.has(Modifier::Const)) {
+            variable->flags |= VariableFlag::ReadOnly;
+        }
+        if (parameter.has(Modifier::Precise)) {
+            variable->flags |= VariableFlag::Precise;
+        }
+    }
+    if (result.attribute("noinline") != nullptr && !passes_resources) {
+        function.control = spv::word(spv::FunctionControl::DontInline);
+    }
+    state_requirements(result.attributes);
+    unchecked.push_back(&callee);
+    return callee.function = &function;
+}
+
+uint32_t Unit::number_in(const Attribute& attribute, size_t index) {
+    const Expr* argument = index < attribute.arguments.size() ? attribute.arguments[index] : nullptr;
+    if (argument != nullptr && tree.is_known(argument) && numeric_of(argument->type).shape == Shape::Scalar) {
+        if (const std::optional<int64_t> number = tree.integer_value(argument); number >= 0 && number <= UINT32_MAX) {
+            return static_cast<uint32_t>(*number);
+        }
+    }
+    if (argument == nullptr || !argument->is_error()) {
+        error_at(attribute.loc, "argument {} of '{}' must be a constant integer that is not negative", index + 1,
+                 attribute.name);
+    }
+    return 0;
+}
+
+std::string_view Unit::text_in(const Attribute& attribute, size_t index) {
+    const Expr* argument = index < attribute.arguments.size() ? attribute.arguments[index] : nullptr;
+    if (argument != nullptr && argument->type->is(TypeKind::String) && argument->is(ExprKind::Constant)) {
+        return module.text_of(argument->value());
+    }
+    error_at(attribute.loc, "argument {} of '{}' must be a string", index + 1, attribute.name);
+    return {};
+}
+
+void Unit::state_requirements(Attributes attributes) {
+    for (const Attribute& attribute : attributes) {
+        if (attribute.name == "vk::ext_capability") {
+            module.stated_capabilities.push_back(static_cast<spv::Capability>(number_in(attribute)));
+        } else if (attribute.name == "vk::ext_extension") {
+            module.stated_extensions.push_back(text_in(attribute));
+        }
+    }
+}
+
+void Unit::add_decorations(Attributes attributes, std::vector<ir::Decoration>& decorations) {
+    state_requirements(attributes);
+    for (const Attribute& attribute : attributes) {
+        if (!attribute.name.starts_with("vk::ext_decorate")) {
+            continue;
+        }
+        ir::ValueList operands;
+        for (size_t index = 1; index < attribute.arguments.size(); ++index) {
+            if (attribute.name.ends_with("string")) {
+                operands.push_back(module.string(text_in(attribute, index)));
+            } else {
+                const uint32_t word = number_in(attribute, index);
+                operands.push_back(attribute.name.ends_with("id") ? module.u32(word) : module.literal(word));
+            }
+        }
+        decorations.push_back({static_cast<spv::Decoration>(number_in(attribute)), module.arena.copy(operands)});
+    }
+}
+
+std::string to_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    return lower;
+}
+
+}  // namespace sheen::hlsl

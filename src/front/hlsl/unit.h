@@ -1,0 +1,140 @@
+// All that is known about one HLSL source while it is checked.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "front/hlsl/hlsl.h"
+#include "front/hlsl/names.h"
+
+namespace sheen::hlsl {
+
+using front::Stage;
+using front::Steps;
+using front::TokenKind;
+using front::VariableFlag;
+using ir::Op;
+
+/// A global that has a descriptor.
+struct Resource {
+    Variable* variable = nullptr;
+    const Type* type = nullptr;  ///< Of one element. Null for a `cbuffer`.
+    uint32_t count = 1;          ///< 0 if it is unbounded.
+    char kind = 0;               ///< Of its register; 0 if it needs no binding.
+    Attributes attributes;
+    std::optional<Register> place;
+    uint32_t binding_offset = 0;  ///< From an explicit binding, which the resources of one declaration share.
+    size_t order = 0;             ///< In which resources take the bindings that are free.
+    bool is_used = false;
+    bool is_in_heap = false;
+
+    Variable* counter = nullptr;
+    Resource* texture = nullptr;  ///< The one that goes with a sampler of Direct3D 9.
+};
+
+/// A `cbuffer`, a `tbuffer`, `$Globals` or `$Params`, while it gains members.
+struct UniformBlock {
+    Type* type = nullptr;
+    Resource* resource = nullptr;
+    Declarator declarator;
+    spv::StorageClass storage = spv::StorageClass::Uniform;
+};
+
+/// What the source can assign to but that is no place in memory. Its expression reads it.
+struct Proxy {
+    enum class Kind : uint8_t { Texel, MatrixElements, BitField, Output };
+
+    Kind kind;
+    Expr* base = nullptr;               ///< The texture, the matrix, or the word that holds the bits.
+    Expr* index = nullptr;              ///< The coordinate, or the vertex or primitive. Null for all of a mesh output.
+    std::array<uint8_t, 4> elements{};  ///< Counted by rows.
+    uint32_t count = 0;
+    const Member* member = nullptr;
+    const Varying* output = nullptr;
+};
+
+struct StageInterface;
+
+class Unit {
+public:
+    Unit(const Options& chosen, front::Context& shared, ir::Module& target);
+
+    const Options& options;
+    front::Context& context;
+    ir::Module& module;
+    front::TreeBuilder tree;
+    TypeTable types;
+    Names names;
+    front::Program program;
+
+    std::deque<Structure> structures;
+    std::deque<Routine> routines;
+    std::deque<Template> templates;
+    std::deque<Resource> resources;  ///< The number of one is its place, from 1.
+    std::vector<Proxy> proxies;
+    UniformBlock loose_uniforms;
+    UniformBlock uniform_parameters;
+    std::vector<const ExtendedType*> pooled_types;
+    ir::ResourcePools pools;
+    std::vector<Variable*> built_ins;
+    std::vector<Variable*> ray_data;  ///< The payloads and attributes that go to other shaders: one of each type.
+
+    /// The assignments to statics that run before an entry point, and what they call.
+    ExprList initialisers;
+    std::vector<front::Function::Call> initialiser_calls;
+
+    Routine* routine = nullptr;       ///< Whose body is being checked.
+    std::vector<Routine*> unchecked;  ///< Called, and waiting for that.
+    StageInterface* stage = nullptr;  ///< Of the entry point that reaches the code; null if none does.
+
+    /// Whether FXC's rules hold rather than DXC's.
+    bool follows_fxc() const { return options.profile.major < 6; }
+    bool has_2021_rules() const { return !follows_fxc() && options.version >= 2021; }
+
+    std::string_view text(Symbol symbol) const { return context.symbols[symbol]; }
+
+    /// Reports an error where the tree builder is, and gives the expression that stands for one.
+    template <typename... Args>
+    Expr* error(fmt::format_string<Args...> pattern, Args&&... arguments) {
+        return error_at(tree.loc, pattern, std::forward<Args>(arguments)...);
+    }
+
+    template <typename... Args>
+    Expr* error_at(SourceLoc loc, fmt::format_string<Args...> pattern, Args&&... arguments) {
+        context.diagnostics.error(loc, pattern, std::forward<Args>(arguments)...);
+        return tree.error();
+    }
+
+    /// The same value or place as another type of the same representation.
+    Expr* retype(Expr* expr, const Type* type);
+
+    Expr* zero(const Type* type) { return tree.constant(type, module.zero(tree.lowered_types.of(type))); }
+
+    /// Evaluates `expr` for its effect alone.
+    Expr* as_void(Expr* expr) { return tree.sequence({expr, tree.nothing()}); }
+
+    Variable* add_variable(std::string_view name, const Type* type, SourceLoc loc);
+    Variable* add_global(std::string_view name, const Type* type, spv::StorageClass storage, SourceLoc loc);
+    void decorate(Variable* variable, spv::Decoration kind, std::initializer_list<uint32_t> words = {});
+    void decorate_with_text(Variable* variable, spv::Decoration kind, std::string_view text);
+
+    /// Declares a name in the current scope, unless that would be an error.
+    Entity* declare(const Entity& entity, size_t position);
+
+    /// Makes the function and parameters of a routine, and puts its body in line to be checked.
+    front::Function* function_of(Routine& callee);
+
+    // The arguments of attributes. These report one that is missing or of the wrong kind.
+    uint32_t number_in(const Attribute& attribute, size_t index = 0);
+    std::string_view text_in(const Attribute& attribute, size_t index = 0);
+
+    /// Takes up the `vk::ext_capability` and `vk::ext_extension` among `attributes`.
+    void state_requirements(Attributes attributes);
+
+    /// Adds the decorations that `vk::ext_decorate` and its kin ask for.
+    void add_decorations(Attributes attributes, std::vector<ir::Decoration>& decorations);
+};
+
+std::string to_lower(std::string_view text);
+
+}  // namespace sheen::hlsl
