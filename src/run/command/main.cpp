@@ -8,7 +8,7 @@
 #include "run/command/options.h"
 #include "run/command/picture.h"
 #include "run/command/verify.h"
-#include "run/execute/execute.h"
+#include "run/execute/direct3d.h"
 
 namespace sheen::run {
 namespace {
@@ -23,11 +23,13 @@ int run_script(const Options& options) {
     Sources sources;
     Diagnostics diagnostics;
     const SourceFile& file = sources.add(options.script, sources.keep(std::move(contents.bytes)));
-    const script::Script script = script::parse_piglit(file, diagnostics);
-    std::optional<Report> report;
-    if (!diagnostics.has_errors()) {
-        report = execute(script, *options.backend, options.level, diagnostics);
-    }
+    const auto run = [&](const auto& script) {
+        return diagnostics.has_errors() ? std::nullopt
+                                        : std::optional(execute(script, *options.backend, options.level, diagnostics));
+    };
+    const std::optional<Report> report = direct3d::is_dialect_of(file.text)
+                                             ? run(direct3d::parse(file, diagnostics))
+                                             : run(script::parse_piglit(file, diagnostics));
     for (const Diagnostic& diagnostic : diagnostics.all()) {
         cli::print_to_stderr(driver::render_diagnostic(diagnostic, sources, options.script, cli::colour_of_stderr()));
     }

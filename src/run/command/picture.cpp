@@ -1,15 +1,18 @@
 #include "run/command/picture.h"
 
-#include <cassert>
-
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
 #include <stb/stb_image_write.h>
 
 namespace sheen::run {
 
-std::string encode_png(const Image& image) {
-    assert(image.format == rgba8);
+std::string encode_png(const Image& picture) {
+    Image image(rgba8, picture.extent);
+    for (uint32_t y = 0; y < image.extent.height; ++y) {
+        for (uint32_t x = 0; x < image.extent.width; ++x) {
+            image.write(picture.read(x, y), x, y);
+        }
+    }
     const auto append = [](void* file, void* bytes, int size) {
         static_cast<std::string*>(file)->append(static_cast<const char*>(bytes), size);
     };

@@ -6,7 +6,7 @@
 
 namespace sheen::run {
 
-/// The bytes of a PNG file, for an RGBA8 image whose row 0 is at the bottom.
+/// The bytes of a PNG file, for an image whose row 0 is at the bottom.
 std::string encode_png(const Image& image);
 
 }  // namespace sheen::run

@@ -1,0 +1,456 @@
+#include "run/execute/direct3d.h"
+
+#include <cstring>
+#include <deque>
+#include <map>
+
+#include "driver/compile.h"
+#include "run/model/reflection.h"
+
+namespace sheen::run {
+namespace {
+
+using namespace direct3d;
+using front::Stage;
+
+constexpr Extent default_extent = {640, 480};
+constexpr std::byte unset_byte{0x7F};
+
+/// A binding is a register's number, plus this much for each kind before its own.
+constexpr uint32_t registers_of_a_kind = 128;
+constexpr std::string_view register_kinds = "bstuc";
+
+constexpr std::string_view passthrough = "float4 main(float4 position : position) : sv_position { return position; }";
+
+/// Floats in order, as integers.
+int64_t rank_of(ir::Scalar scalar, uint64_t bits) {
+    const uint64_t sign = uint64_t{1} << (ir::bit_width(scalar) - 1);
+    return (bits & sign) != 0 ? -static_cast<int64_t>(bits & ~sign) : static_cast<int64_t>(bits);
+}
+
+bool matches(const Probe& probe, uint64_t found, uint64_t expected) {
+    if (!ir::is_float(probe.scalar)) {
+        return found == expected;
+    }
+    const auto [low, high] = std::minmax({rank_of(probe.scalar, found), rank_of(probe.scalar, expected)});
+    return static_cast<uint64_t>(high) - static_cast<uint64_t>(low) <= probe.ulps;
+}
+
+std::string describe(ir::Scalar scalar, std::span<const uint64_t> values) {
+    std::string text;
+    for (const uint64_t bits : values) {
+        text += text.empty() ? "" : ", ";
+        text += ir::is_float(scalar)    ? format_text("{:.9g}", ir::decode_float(scalar, bits))
+                : ir::is_signed(scalar) ? std::to_string(ir::sign_extend(scalar, bits))
+                                        : std::to_string(bits);
+    }
+    return text;
+}
+
+/// One run of a script, for one family of shader models.
+class Executor {
+public:
+    Executor(Condition::Alternative family, Backend& backend, passes::Level level, Diagnostics& diagnostics)
+        : family_(family), model_(family.least), backend_(backend), level_(level), diagnostics_(diagnostics) {}
+
+    /// Gives whether the back end had all that was asked of it.
+    bool run(const Script& script) {
+        bool is_complete = true;
+        for (const Step& step : script) {
+            const bool is_skipped = model_ >= std::min(family_.limit, part_.models.limit) ||
+                                    (step.only_if && !step.only_if->holds(model_)) ||
+                                    (step.is_command && (!part_.can_execute || !can_test_));
+            if (is_skipped && !std::holds_alternative<Require>(step.action)) {
+                continue;
+            }
+            const Status status = std::visit([&](const auto& action) { return perform(action); }, step.action);
+            if (status.kind == Status::Kind::Lacking) {
+                diagnostics_.warning(step.loc, "this back end lacks {}", status.message);
+                is_complete = can_test_ = false;
+            } else if (!status.ok()) {
+                Diagnostic& error =
+                    diagnostics_.error(step.loc, "in shader model {}.{}, {}", model_ / 10, model_ % 10, status.message);
+                error.notes = std::exchange(notes_, {});
+                can_test_ = can_test_ && std::holds_alternative<Probe>(step.action);
+            }
+        }
+        return is_complete;
+    }
+
+    /// The first render target, with its rows turned over; nothing if it was never used.
+    std::optional<Image> take_picture() {
+        const auto target = resources_.find({});
+        if (target == resources_.end()) {
+            return std::nullopt;
+        }
+        Image& image = target->second.image;
+        const size_t pitch = size_t{image.extent.width} * image.format.size();
+        const auto row = [&](uint32_t y) { return image.bytes.data() + y * pitch; };
+        for (uint32_t y = 0; y < image.extent.height / 2; ++y) {
+            std::swap_ranges(row(y), row(y + 1), row(image.extent.height - 1 - y));
+        }
+        return std::move(image);
+    }
+
+private:
+    struct Resource {
+        Image image;
+        bool has_counter = false;
+        Buffer counter = Buffer(sizeof(uint32_t));
+    };
+
+    driver::Result compile(const Shader& shader, hlsl::Options::SemanticLists& lists) {
+        driver::Options options{.language = driver::Language::Hlsl,
+                                .product = shader.stage ? driver::Product::Module : driver::Product::PreprocessedText,
+                                .warnings = driver::WarningPolicy::Suppress,
+                                .optimisation = {.level = level_}};
+        options.glsl.target = shader_target;
+        options.hlsl = {.profile = {shader.stage, model_ / 10, model_ % 10},
+                        .has_16_bit_types = part_.has_16_bit_types,
+                        .row_major = part_.row_major,
+                        .backward_compatible = part_.backward_compatible && model_ < 51,
+                        .legacy_macro_expansion = true,
+                        .layout = hlsl::Layout::DirectX,
+                        .auto_binding = hlsl::AutoBinding::Direct3D,
+                        .flatten_resource_arrays = true,
+                        .unknown_image_formats = true,
+                        .invert_w = true,
+                        .semantic_lists = &lists};
+        for (uint32_t index = 0; index < register_kinds.size(); ++index) {
+            options.hlsl.shifts.push_back({register_kinds[index], std::nullopt, index * registers_of_a_kind});
+        }
+        return driver::compile({"shader", shader.text}, options);
+    }
+
+    Status refuse(const Shader& shader, const driver::Result& result) {
+        for (const Diagnostic& error : result.diagnostics) {
+            const uint32_t offset =
+                error.loc ? error.loc.index() - result.sources->file_of(error.loc).start.index() : 0;
+            notes_.push_back({shader.start ? SourceLoc(shader.start.index() + offset) : SourceLoc(), error.message});
+        }
+        return Status::failed("the shader does not compile");
+    }
+
+    Status perform(const Require& require) {
+        part_ = require;
+        model_ = std::max(family_.least, require.models.least);
+        loaded_.reset();
+        return {};
+    }
+
+    Status perform(const Shader& shader) {
+        can_test_ = false;
+        if (shader.is_bytecode || (!shader.stage && model_ >= 60)) {
+            return {};
+        }
+        hlsl::Options::SemanticLists lists;
+        const driver::Result result = compile(shader, lists);
+        if (shader.fails.holds(model_)) {
+            return result.succeeded() ? Status::failed("the shader compiles, but should not") : Status();
+        }
+        if (!result.succeeded()) {
+            return refuse(shader, result);
+        }
+        if (!shader.stage) {
+            const bool passes =
+                result.text.find("pass") != std::string::npos && result.text.find("fail") == std::string::npos;
+            return passes ? Status() : Status::failed("the preprocessed text should hold 'pass', and not 'fail'");
+        }
+        shaders_[static_cast<size_t>(*shader.stage)] = &shader;
+        loaded_.reset();
+        can_test_ = true;
+        return {};
+    }
+
+    Status perform(const MakeResource& made) {
+        resources_.insert_or_assign(made.slot, Resource{made.image, made.has_counter});
+        return {};
+    }
+
+    Status perform(const MakeSampler& made) { return set(samplers_[made.number], made.sampler); }
+    Status perform(const SetInputLayout& layout) { return set(layout_, layout.elements); }
+    Status perform(const SetDepthTest& test) { return set(depth_compare_, test.compare); }
+    Status perform(const SetViewport& chosen) { return set(viewport_, chosen.viewport); }
+    static Status perform(const Unsupported& feature) { return Status::lacking(std::string(feature.what)); }
+
+    template <typename Setting, typename Value>
+    static Status set(Setting& setting, const Value& value) {
+        setting = value;
+        return {};
+    }
+
+    Status perform(const SetUniforms& uniforms) {
+        uniforms_.resize(std::max(uniforms_.size(), uniforms.offset + uniforms.bytes.size()), unset_byte);
+        std::ranges::copy(uniforms.bytes, uniforms_.begin() + uniforms.offset);
+        return {};
+    }
+
+    Status perform(const Clear& clear) {
+        Resource* resource = find(clear.slot);
+        if (resource != nullptr) {
+            resource->image.clear(texel_of(clear.value));
+        }
+        return resource != nullptr ? Status() : missing_resource();
+    }
+
+    Status perform(const Copy& copy) {
+        const Resource* from = find(copy.from);
+        Resource* to = find(copy.to);
+        if (from == nullptr || to == nullptr) {
+            return missing_resource();
+        }
+        return from->image.bytes.size() == to->image.bytes.size() ? set(to->image.bytes, from->image.bytes)
+                                                                  : Status::failed("the two resources differ in size");
+    }
+
+    Status perform(const DrawQuad& /*quad*/) {
+        constexpr float corners[] = {-2, -2, -2, 4, 4, -2};
+        Image vertices(r32f, {std::size(corners)});
+        std::memcpy(vertices.bytes.data(), corners, sizeof corners);
+        resources_.insert_or_assign({Slot::Kind::Vertices}, Resource{vertices});
+        layout_ = {{0, {Encoding::Float, 32, 2}, "position0"}};
+        return perform(DrawVertices{Topology::Triangles, 0, 3, 1});
+    }
+
+    Status perform(const DrawVertices& command) {
+        if (Status status =
+                load({Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry, Stage::Fragment});
+            !status.ok()) {
+            return status;
+        }
+        Draw draw{.topology = command.topology,
+                  .patch_size = command.patch_size,
+                  .vertex_count = command.count,
+                  .instance_count = command.instances,
+                  .attributes = attributes(command.count),
+                  .bindings = bindings()};
+        const Extent extent = find({})->image.extent;
+        for (uint32_t number = 0; Resource* target = find({Slot::Kind::Target, number}); ++number) {
+            if (target->image.layers > 1) {
+                return Status::lacking("layered render targets");
+            }
+            if (target->image.extent.width == extent.width && target->image.extent.height == extent.height) {
+                while (draw.targets.size() < number) {
+                    draw.targets.push_back(&spare_images_.emplace_back(rgba32f, extent));
+                }
+                draw.targets.push_back(&target->image);
+            }
+        }
+        if (Resource* depth = find({Slot::Kind::Depth}); depth != nullptr &&
+                                                         depth->image.extent.width == extent.width &&
+                                                         depth->image.extent.height == extent.height) {
+            draw.depth = {&depth->image, depth_compare_};
+        }
+
+        // Direct3D's y points up.
+        const Viewport view =
+            viewport_.value_or(Viewport{0, 0, static_cast<float>(extent.width), static_cast<float>(extent.height)});
+        draw.rasteriser = {.viewport = {view.x, view.y + view.height, view.width, -view.height},
+                           .front_face = Winding::Clockwise};
+        return backend_.draw(draw);
+    }
+
+    Status perform(const Compute& command) {
+        const Status status = load({Stage::Compute});
+        return status.ok() ? backend_.dispatch({command.groups, bindings()}) : status;
+    }
+
+    Status perform(const Probe& probe) {
+        const Resource* resource = find(probe.slot);
+        if (resource == nullptr) {
+            return missing_resource();
+        }
+        const Image& image = resource->image;
+        const Buffer& bytes = resource->has_counter ? resource->counter : image.bytes;
+        const size_t width = ir::bit_width(probe.scalar) / 8;
+        const size_t unit = probe.expected.size() == 1 ? width : 16;
+        const size_t pitch = size_t{image.extent.width} * image.format.size();
+
+        std::vector<uint64_t> found(probe.expected.size());
+        for (uint32_t y = probe.top; y < probe.bottom; ++y) {
+            for (uint32_t x = probe.left; x < probe.right; ++x) {
+                const size_t start = (size_t{probe.layer} * image.extent.height + y) * pitch + x * unit;
+                if (start + found.size() * width > bytes.size()) {
+                    return Status::failed("the probe lies outside its resource");
+                }
+                for (size_t index = 0; index < found.size(); ++index) {
+                    std::memcpy(&found[index], &bytes[start + index * width], width);
+                }
+                if (!std::ranges::equal(found, probe.expected,
+                                        [&](uint64_t left, uint64_t right) { return matches(probe, left, right); })) {
+                    return Status::failed(format_text("expected ({}) at ({}, {}), but found ({})",
+                                                      describe(probe.scalar, probe.expected), x, y,
+                                                      describe(probe.scalar, found)));
+                }
+            }
+        }
+        return {};
+    }
+
+    static Status missing_resource() { return Status::failed("no section has made this resource"); }
+
+    /// Null if there is none, but the first render target is made on first use.
+    Resource* find(Slot slot) {
+        if (slot == Slot() && !resources_.contains(slot)) {
+            resources_.emplace(slot, Resource{{rgba32f, default_extent}});
+        }
+        const auto found = resources_.find(slot);
+        return found != resources_.end() ? &found->second : nullptr;
+    }
+
+    /// The stages are compiled together, so that their semantics agree on locations.
+    Status load(std::initializer_list<Stage> stages) {
+        if (loaded_ == *stages.begin()) {
+            return {};
+        }
+        const Shader default_shader{Stage::Vertex, std::string(passthrough)};
+        std::vector<driver::Result> compiled;
+        std::vector<ir::Module*> modules;
+        lists_ = {};
+        for (const Stage stage : stages) {
+            const Shader* shader = shaders_[static_cast<size_t>(stage)];
+            if (shader = shader == nullptr && stage == Stage::Vertex ? &default_shader : shader; shader == nullptr) {
+                continue;
+            }
+            const driver::Result& result = compiled.emplace_back(compile(*shader, lists_));
+            if (!result.succeeded()) {
+                return refuse(*shader, result);
+            }
+            modules.push_back(result.module.get());
+        }
+        if (modules.empty()) {
+            return Status::failed("the script has no compute shader");
+        }
+
+        descriptors_.clear();
+        for (const ir::Module* module : modules) {
+            for (const Descriptor& descriptor : descriptors_of(*module)) {
+                const ir::Type& type = (*module)[descriptor.type];
+                const bool is_block = type.kind == ir::TypeKind::Struct;
+                descriptors_.push_back({descriptor, is_block ? size_of(*module, {descriptor.type}) : 0, type.image,
+                                        (*module)[type.element].scalar});
+            }
+        }
+        inputs_ = vertex_inputs_of(*modules.front());
+        Status status = backend_.load(modules);
+        compiled_ = std::move(compiled);
+        loaded_ = status.ok() ? std::optional(*stages.begin()) : std::nullopt;
+        return status;
+    }
+
+    std::vector<Attribute> attributes(uint32_t vertex_count) {
+        std::vector<Attribute> attributes;
+        for (const InputSlot& input : inputs_) {
+            const Encoding encoding = ir::is_float(input.scalar)    ? Encoding::Float
+                                      : ir::is_signed(input.scalar) ? Encoding::Sint
+                                                                    : Encoding::Uint;
+            Attribute& attribute =
+                attributes.emplace_back(Attribute{input.location, {encoding, 32, 4}, Buffer(rgba32f.size())});
+            const std::string_view semantic =
+                input.location < lists_.attributes.size() ? lists_.attributes[input.location] : std::string_view();
+            const auto element = std::ranges::find(layout_, semantic, &InputElement::semantic);
+            const Resource* buffer = element != layout_.end() ? find({Slot::Kind::Vertices, element->buffer}) : nullptr;
+            if (buffer == nullptr) {
+                continue;
+            }
+            size_t offset = 0;
+            for (auto other = layout_.begin(); other != layout_.end(); ++other) {
+                const uint32_t size = other->buffer == element->buffer ? other->format.size() : 0;
+                attribute.stride += size;
+                offset += other < element ? size : 0;
+            }
+            const Buffer& bytes = buffer->image.bytes;
+            attribute.format = element->format;
+            attribute.data.assign(bytes.begin() + static_cast<ptrdiff_t>(std::min(offset, bytes.size())), bytes.end());
+            attribute.data.resize(std::max(attribute.data.size(), size_t{attribute.stride} * vertex_count));
+        }
+        return attributes;
+    }
+
+    /// A register that the script has not filled holds zeros.
+    std::vector<Binding> bindings() {
+        spare_images_.clear();
+        spare_buffers_.clear();
+        std::vector<Binding> bindings;
+        for (const auto& [descriptor, size, shape, scalar] : descriptors_) {
+            for (uint32_t element = 0; element < std::max(descriptor.count, 1U); ++element) {
+                const char kind = register_kinds[descriptor.binding / registers_of_a_kind % register_kinds.size()];
+                const uint32_t number = descriptor.binding % registers_of_a_kind + element;
+                Resource* resource = kind == 'b' || kind == 's'
+                                         ? nullptr
+                                         : find({kind == 't' ? Slot::Kind::Texture : Slot::Kind::Unordered, number});
+                Binding& binding = bindings.emplace_back(Binding{descriptor.set, descriptor.binding, element});
+
+                if (descriptor.kind == DescriptorKind::Sampler) {
+                    binding.sampler = samplers_[number];
+                } else if (descriptor.kind == DescriptorKind::Texture ||
+                           descriptor.kind == DescriptorKind::StorageImage) {
+                    const Format format{ir::is_float(scalar)    ? Encoding::Float
+                                        : ir::is_signed(scalar) ? Encoding::Sint
+                                                                : Encoding::Uint,
+                                        32, 4};
+                    binding.image = resource != nullptr ? &resource->image
+                                                        : &spare_images_.emplace_back(
+                                                              format, Extent(), 1, shape.dim == spv::Dim::Cube ? 6 : 1);
+                } else if (resource != nullptr) {
+                    binding.buffer = kind == 'c' ? &resource->counter : &resource->image.bytes;
+                } else if (kind == 'b' && number == 0) {
+                    uniforms_.resize(std::max<size_t>(uniforms_.size(), size + rgba32f.size()), unset_byte);
+                    binding.buffer = &uniforms_;
+                } else {
+                    binding.buffer = &spare_buffers_.emplace_back(size + rgba32f.size());
+                }
+            }
+        }
+        return bindings;
+    }
+
+    /// What is kept of a descriptor, since a back end may rewrite its module.
+    struct Wanted {
+        Descriptor descriptor;
+        uint32_t size;
+        ir::ImageShape shape;
+        ir::Scalar scalar;
+    };
+
+    Condition::Alternative family_;
+    Model model_;
+    Backend& backend_;
+    passes::Level level_;
+    Diagnostics& diagnostics_;
+    std::vector<Diagnostic::Note> notes_;  ///< For the step that is failing.
+
+    Require part_;
+    bool can_test_ = true;
+    std::array<const Shader*, front::stage_count> shaders_{};
+    std::map<Slot, Resource> resources_;
+    std::map<uint32_t, Sampler> samplers_;
+    std::vector<InputElement> layout_;
+    Buffer uniforms_;
+    Compare depth_compare_ = Compare::Always;
+    std::optional<Viewport> viewport_;
+
+    std::vector<driver::Result> compiled_;  ///< The back end holds on to these until its next load.
+    std::optional<Stage> loaded_;           ///< The first stage of the program that is loaded and up to date.
+    hlsl::Options::SemanticLists lists_;
+    std::vector<Wanted> descriptors_;
+    std::vector<InputSlot> inputs_;
+    std::deque<Image> spare_images_;
+    std::deque<Buffer> spare_buffers_;
+};
+
+}  // namespace
+
+Report execute(const Script& script, Backend& backend, passes::Level level, Diagnostics& diagnostics) {
+    Executor older({40, 60}, backend, level, diagnostics);
+    Executor newer({60, 70}, backend, level, diagnostics);
+    const bool older_is_complete = older.run(script);
+    const bool is_complete = newer.run(script) && older_is_complete;
+    std::optional<Image> picture = newer.take_picture();
+    return {diagnostics.has_errors() ? Verdict::Failed
+            : is_complete            ? Verdict::Passed
+                                     : Verdict::Lacking,
+            picture ? std::move(picture) : older.take_picture()};
+}
+
+}  // namespace sheen::run
