@@ -167,10 +167,13 @@ int verify_random(const verify::Campaign& campaign) {
     for (const int signal : {SIGABRT, SIGSEGV, SIGFPE, SIGILL}) {
         std::signal(signal, name_seed_of_crash);
     }
-    const verify::Tally tally = verify::run_campaign(campaign);
+    verify::Tally tally = verify::run_campaign(campaign);
     if (tally.failure) {
-        report(format_text("seed {}", tally.failure->seed), tally.failure->verdict);
-        return print(tally.failure->program, EXIT_FAILURE);
+        const std::string subject = format_text("seed {}", tally.failure->seed);
+        cli::print_to_stderr(format_text("{}: failed at {}; shrinking\n", subject, tally.failure->verdict.culprit));
+        const std::string program = verify::shrink(campaign, *tally.failure);
+        report(subject, tally.failure->verdict);
+        return print(program, EXIT_FAILURE);
     }
 
     std::string text = format_text("{} programs agree in {} later versions, {} of them on other back ends\n",

@@ -56,7 +56,7 @@ public:
                           has_whole_floats(seed) && seed / 2 * campaign_.share % 100 < campaign_.share);
     }
 
-    void shrink(Failure& failure) {
+    std::string shrink(Failure& failure) {
         current_seed = failure.seed;
         generate::Piece program = pieces_for(failure.seed);
 
@@ -72,7 +72,7 @@ public:
                 return is_same;
             });
         }
-        failure.program = heading_for(failure.seed) + generate::text_of(program);
+        return heading_for(failure.seed) + generate::text_of(program);
     }
 
 private:
@@ -141,10 +141,11 @@ Tally run_campaign(const Campaign& campaign) {
     }
     std::ranges::for_each(threads, &std::thread::join);
 
-    if (ledger.tally.failure) {
-        Worker(campaign).shrink(*ledger.tally.failure);
-    }
     return std::move(ledger.tally);
+}
+
+std::string shrink(const Campaign& campaign, Failure& failure) {
+    return Worker(campaign).shrink(failure);
 }
 
 std::string program_for(uint64_t seed) {

@@ -24,7 +24,6 @@ struct Campaign {
 struct Failure {
     uint64_t seed = 0;
     Verdict verdict;
-    std::string program;  ///< Shrunk. It opens with a comment that says how to repeat the failure.
 };
 
 struct Tally {
@@ -39,6 +38,9 @@ struct Tally {
 };
 
 Tally run_campaign(const Campaign& campaign);
+
+/// Gives the shrunk program, which opens with a comment that says how to repeat the failure, and updates the verdict.
+std::string shrink(const Campaign& campaign, Failure& failure);
 
 /// The text of one program, with the same opening comment.
 std::string program_for(uint64_t seed);

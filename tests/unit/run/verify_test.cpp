@@ -74,9 +74,10 @@ TEST(Verify, SeesStorageImages) {
 }
 
 TEST(Verify, ShrinksTheFirstProgramThatFails) {
-    const Tally tally = run_campaign({.count = 200, .threads = 2, .options = with_fault(confuse_integers)});
+    const Campaign campaign{.count = 200, .threads = 2, .options = with_fault(confuse_integers)};
+    Tally tally = run_campaign(campaign);
     ASSERT_TRUE(tally.failure);
-    const std::string& program = tally.failure->program;
+    const std::string program = shrink(campaign, *tally.failure);
     EXPECT_EQ(tally.failure->verdict.culprit, "the pass 'confuse' (step 2)");
     EXPECT_THAT(program, HasSubstr("^"));
     EXPECT_LT(std::ranges::count(program, '\n'), 20) << program;
