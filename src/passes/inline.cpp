@@ -14,7 +14,8 @@
 // made once: the cost is linear in the output. The last call of a function takes the body itself.
 //
 // A call stays if its function asks not to be inlined, if it would nest too deeply, or if inlining everything would
-// pass the budget and the function is large and has several callers. The output is then linear in the input.
+// pass the budget and the function is large and has several callers. The output is then linear in the input. At
+// `-Os` a call also stays if that is expected to be smaller.
 
 #include <algorithm>
 
@@ -37,6 +38,11 @@ constexpr uint64_t growth_budget = 8;
 /// Past the budget, only functions of at most this many instructions are copied.
 constexpr uint64_t small_function = 128;
 
+/// For `-Os`, in instructions not yet optimised: what a call and a function cost, with the folding that they prevent.
+/// These gave the fewest bytes on real shaders without making any of them larger.
+constexpr uint64_t cost_of_call = 25;
+constexpr uint64_t cost_of_function = 100;
+
 /// Leaves room below SPIR-V's limit of 1023 for the constructs that the writer adds.
 constexpr uint32_t max_depth = 500;
 
@@ -47,11 +53,13 @@ struct Summary {
     uint32_t height = 0;      ///< How deeply its own constructs nest.
     uint32_t references = 0;  ///< From the code that is left, and one for being a root.
     bool stays = false;
+    bool has_plain_signature = false;
 };
 
 class Inliner {
 public:
-    explicit Inliner(Module& module) : module_(module), order_(reachable_functions(module)), summaries_(order_.size()) {
+    Inliner(Module& module, Level level)
+        : module_(module), level_(level), order_(reachable_functions(module)), summaries_(order_.size()) {
         for (uint32_t position = 0; position < order_.size(); ++position) {
             positions_[order_[position]] = position;
         }
@@ -62,6 +70,7 @@ public:
         for (const ValueId function : order_) {
             summarise(function, module_.body(function), 0);
             size += summary(function).size;
+            summary(function).has_plain_signature = level_ == Level::Size && has_plain_signature(function);
             if ((module_.construct(function).hint_mask() & spv::word(spv::FunctionControl::DontInline)) != 0) {
                 summary(function).stays = true;
             }
@@ -115,6 +124,9 @@ private:
             for (const ValueId callee : own.callees) {
                 own.inlined_size += summary(callee).stays ? 0 : summary(callee).inlined_size;
             }
+            if (level_ == Level::Size && is_smaller_as_function(own)) {
+                own.stays = true;
+            }
             if (is_frugal) {
                 own.stays = own.stays || (own.references > 1 && own.inlined_size > small_function);
             } else if (own.inlined_size > budget) {
@@ -122,6 +134,22 @@ private:
             }
         }
         return true;
+    }
+
+    static bool is_smaller_as_function(const Summary& own) {
+        return own.has_plain_signature && own.references > 1 && own.inlined_size > cost_of_call &&
+               (own.references - 1) * (own.inlined_size - cost_of_call) > cost_of_function;
+    }
+
+    /// Resources and pointers to them are only legal once they are traced to their variables.
+    bool has_plain_signature(ValueId function) {
+        const auto is_plain = [&](ValueId parameter) {
+            const Type& type = module_.type_of(parameter);
+            const bool is_reference = type.kind == TypeKind::Pointer && type.storage == spv::StorageClass::Function;
+            return contents_.can_merge(is_reference ? type.element : module_[parameter].type);
+        };
+        return (!module_[function].type || is_plain(function)) &&
+               std::ranges::all_of(module_[module_.body(function)].parameters, is_plain);
     }
 
     void inline_within(RegionId region, uint32_t depth) {
@@ -193,6 +221,8 @@ private:
     }
 
     Module& module_;
+    Level level_;
+    TypeContents contents_{module_};
     std::vector<ValueId> order_;  ///< Callees first.
     std::vector<Summary> summaries_;
     SideTable<ValueId, uint32_t> positions_;
@@ -201,9 +231,9 @@ private:
 
 }  // namespace
 
-void inline_calls(Module& module, const Options& /*options*/) {
+void inline_calls(Module& module, const Options& options) {
     if (module.functions.size() > 1) {
-        Inliner(module).run();
+        Inliner(module, options.level).run();
     }
 }
 

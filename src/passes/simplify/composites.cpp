@@ -232,6 +232,37 @@ ValueId rewrite_select(Rewriter& rewriter, ValueId inst) {
     return rewriter.make(inst, Op::Shuffle, module[inst].type, shuffle);
 }
 
+/// Where only one component of a componentwise operation is wanted, computes just that one, provided that at most one
+/// operand has to be taken apart for it.
+ValueId compute_one_lane(Rewriter& rewriter, ValueId inst, Lane wanted) {
+    Module& module = rewriter.module;
+    const Inst& source = module[wanted.source];
+    if (!source.is(Trait::Componentwise) || source.parent != module[inst].parent ||
+        !rewriter.is_used_once(wanted.source) || module.operand(inst, 0) != wanted.source ||
+        !rewriter.is_rewritable(wanted.source)) {
+        return {};
+    }
+
+    LaneList lanes;
+    for (const ValueId operand : module.operands(wanted.source)) {
+        lanes.push_back(rewriter.lanes.origin(operand, module.type_of(operand).count > 1 ? wanted.index : 0));
+    }
+    if (std::ranges::count_if(lanes, [&](Lane lane) { return rewriter.lanes.is_in_vector(lane); }) > 1) {
+        return {};
+    }
+
+    ValueList operands;
+    for (const Lane lane : lanes) {
+        const ValueId position = module.literal(lane.index);
+        operands.push_back(
+            rewriter.lanes.is_in_vector(lane)
+                ? extract(rewriter, inst, module.type_of(lane.source).element, lane.source, {&position, 1})
+                : lane.source);
+    }
+    module[inst].flags = source.flags;
+    return rewriter.make(inst, source.op == Op::Scale ? Op::FMul : source.op, module[inst].type, operands);
+}
+
 }  // namespace
 
 ValueId rewrite_vector(Rewriter& rewriter, ValueId inst) {
@@ -254,7 +285,7 @@ ValueId rewrite_vector(Rewriter& rewriter, ValueId inst) {
         return recipe->existing;
     }
     if (recipe->op == op && std::ranges::equal(recipe->operands, module.operands(inst))) {
-        return {};
+        return op == Op::Extract ? compute_one_lane(rewriter, inst, lanes[0]) : ValueId();
     }
     return rewriter.make(inst, recipe->op, module[inst].type, recipe->operands);
 }

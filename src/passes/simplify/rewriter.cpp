@@ -152,7 +152,7 @@ void Rewriter::set_operand(ValueId inst, size_t position, ValueId operand) {
 }
 
 bool Rewriter::is_rewritable(ValueId inst) {
-    if (module[inst].op == Op::Generic || module[inst].op == Op::Extended) {
+    if (module[inst].op == Op::Generic || module[inst].op == Op::Extended || !module.decorations_of(inst).empty()) {
         return false;
     }
     if (foreign_floats_ && computes_with_floats(module, inst)) {

@@ -41,6 +41,9 @@ public:
 
     void set_operand(ir::ValueId inst, size_t position, ir::ValueId operand);
 
+    /// Whether the rules know all that it means, and may bring in other operations on its types.
+    bool is_rewritable(ir::ValueId inst);
+
     /// An estimate, which only decides whether a rewrite pays.
     bool is_used_once(ir::ValueId value) const { return uses_.get(value) <= 1; }
 
@@ -66,7 +69,6 @@ private:
         uint32_t stretch = 0;
     };
 
-    bool is_rewritable(ir::ValueId inst);
     void canonicalise(ir::ValueId inst);
     ir::ValueId rewrite(ir::ValueId inst);
     ir::ValueId specialise(ir::ValueId inst);
