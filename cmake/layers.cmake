@@ -11,6 +11,16 @@ target_compile_options(sheen_settings INTERFACE
 target_include_directories(sheen_settings INTERFACE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# With CMAKE_UNITY_BUILD, the files of each folder compile as one, which makes a first build several times quicker.
+function(sheen_unify_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(file IN LISTS ARGN)
+        cmake_path(GET file PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties("${file}" PROPERTIES UNITY_GROUP "${group}")
+    endforeach()
+endfunction()
+
 # sheen_layer(FOLDER [PROGRAM NAME [DYNAMIC]] [USES FOLDER...])
 #
 # Builds src/FOLDER as the library sheen_FOLDER, with `_` for `/`. With PROGRAM, its main.cpp becomes the program NAME
@@ -44,6 +54,7 @@ function(sheen_layer folder)
     list(REMOVE_ITEM files "${main}")
     add_library(${target} STATIC ${files} "${stamp}")
     set_target_properties(${target} PROPERTIES SHEEN_VISIBLE_LAYERS "${visible}")
+    sheen_unify_by_folder(${target} ${files})
     target_link_libraries(${target} PUBLIC sheen_settings ${libraries})
     if("ir" IN_LIST visible AND NOT folder STREQUAL "ir")
         target_precompile_headers(${target} REUSE_FROM sheen_ir)

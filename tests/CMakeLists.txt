@@ -5,6 +5,7 @@ file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(sheen_unit_tests ${unit_tests})
 target_link_libraries(sheen_unit_tests PRIVATE
     sheen_driver sheen_library sheen_run_interp sheen_run_verify GTest::gtest_main GTest::gmock)
+sheen_unify_by_folder(sheen_unit_tests ${unit_tests})
 target_precompile_headers(sheen_unit_tests PRIVATE <gmock/gmock.h> ../src/ir/module.h ../src/support/diagnostics.h)
 gtest_discover_tests(sheen_unit_tests DISCOVERY_MODE PRE_TEST)
 

@@ -251,6 +251,7 @@ ValueId compute_one_lane(Rewriter& rewriter, ValueId inst, Lane wanted) {
         return {};
     }
 
+    rewriter.expect_to_die(wanted.source);
     ValueList operands;
     for (const Lane lane : lanes) {
         const ValueId position = module.literal(lane.index);

@@ -58,10 +58,6 @@ bool is_scalar(const Bindings& bound) {
     return bound.module[bound.type_of('a')].kind == ir::TypeKind::Scalar;
 }
 
-bool is_vector(const Bindings& bound) {
-    return bound.module[bound.type_of('a')].kind == ir::TypeKind::Vector;
-}
-
 /// Doubles are there for their precision, which an approximate instruction would lose.
 bool is_narrow(const Bindings& bound) {
     return bit_width(bound.module[bound.type()].scalar) <= 32;
@@ -101,19 +97,18 @@ constexpr Rule rules[] = {
     {"(fsub K (fsub L a))",          "(fadd a (fsub K L))", Inexact, terms_merge},
     {"(fsub (fmul a b) (fmul a c))", "(fmul a (fsub b c))", {Inexact, Once}},
 
-    {"(fmul a 1)",                   "a"},
-    {"(fmul a -1)",                  "(fneg a)"},
-    {"(fmul a 0)",                   "0",                    Inexact},
-    {"(fmul (fneg a) (fneg b))",     "(fmul a b)"},
-    {"(fmul (fneg a) K)",            "(fmul a (fneg K))"},
-    {"(fmul (fabs a) (fabs a))",     "(fmul a a)"},
-    {"(fmul (length a) (length a))", "(dot a a)",            Inexact, is_vector},
-    {"(fmul a (splat b))",           "(scale a b)"},
-    {"(fmul (fmul a K) L)",          "(fmul a (fmul K L))",  Inexact, factors_merge},
-    {"(fmul (scale a K) L)",         "(fmul a (scale L K))", Inexact, factors_merge},
-    {"(fmul (fdiv a K) L)",          "(fmul a (fdiv L K))",  Inexact, factors_merge},
-    {"(fmul (fdiv K a) L)",          "(fdiv (fmul K L) a)",  Inexact, factors_merge},
-    {"(fmul a (fdiv 1 b))",          "(fdiv a b)",           {Inexact, Once}},
+    {"(fmul a 1)",               "a"},
+    {"(fmul a -1)",              "(fneg a)"},
+    {"(fmul a 0)",               "0",                    Inexact},
+    {"(fmul (fneg a) (fneg b))", "(fmul a b)"},
+    {"(fmul (fneg a) K)",        "(fmul a (fneg K))"},
+    {"(fmul (fabs a) (fabs a))", "(fmul a a)"},
+    {"(fmul a (splat b))",       "(scale a b)"},
+    {"(fmul (fmul a K) L)",      "(fmul a (fmul K L))",  Inexact, factors_merge},
+    {"(fmul (scale a K) L)",     "(fmul a (scale L K))", Inexact, factors_merge},
+    {"(fmul (fdiv a K) L)",      "(fmul a (fdiv L K))",  Inexact, factors_merge},
+    {"(fmul (fdiv K a) L)",      "(fdiv (fmul K L) a)",  Inexact, factors_merge},
+    {"(fmul a (fdiv 1 b))",      "(fdiv a b)",           {Inexact, Once}},
 
     {"(scale a 1)",           "a"},
     {"(scale a -1)",          "(fneg a)"},

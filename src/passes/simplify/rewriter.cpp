@@ -129,10 +129,14 @@ ValueId Rewriter::emit(ValueId anchor, Op op, TypeId type, Values operands) {
     return inst;
 }
 
-void Rewriter::replace(ValueId value, ValueId replacement) {
-    for (const ValueId operand : module.operands(value)) {
+void Rewriter::expect_to_die(ValueId inst) {
+    for (const ValueId operand : module.operands(inst)) {
         uses_[operand] -= uses_.get(operand) > 0 ? 1 : 0;
     }
+}
+
+void Rewriter::replace(ValueId value, ValueId replacement) {
+    expect_to_die(value);
     uses_[replacement] += uses_.get(value);
     substitute(module, value, replacement);
 }

@@ -47,6 +47,9 @@ public:
     /// An estimate, which only decides whether a rewrite pays.
     bool is_used_once(ir::ValueId value) const { return uses_.get(value) <= 1; }
 
+    /// Takes what it uses out of that estimate.
+    void expect_to_die(ir::ValueId inst);
+
     bool may_round_differently(ir::ValueId inst) const {
         return !strict_floats_ && !module[inst].flags.has(ir::Flag::Precise);
     }
