@@ -29,7 +29,7 @@ namespace {
 using namespace ir;
 
 constexpr size_t max_exits = 5;
-constexpr uint32_t max_depth = 64;
+constexpr uint32_t max_nested_depth = 64;
 
 class ExitNester {
 public:
@@ -47,7 +47,7 @@ public:
             for (const RegionId nested : module_.regions(current)) {
                 own_height = std::max(own_height, visit(nested, depth + 1) + 1);
             }
-            const bool is_candidate = module_[current].op == Op::Block && depth + own_height < max_depth;
+            const bool is_candidate = module_[current].op == Op::Block && depth + own_height < max_nested_depth;
             if (const uint32_t count = is_candidate ? count_ifs_to_nest(current) : 0; count > 0) {
                 own_height += count;
                 nest(module_.body(current), current);
@@ -61,7 +61,7 @@ public:
     /// A function's returns become exits from a block around its body, which is then nested like any other.
     void visit_function(ValueId function) {
         const RegionId body = module_.body(function);
-        if (visit(body, 0) >= max_depth || count_ifs_to_nest(function) == 0) {
+        if (visit(body, 0) >= max_nested_depth || count_ifs_to_nest(function) == 0) {
             return;
         }
 

@@ -27,7 +27,7 @@ namespace {
 
 using namespace ir;
 
-struct Candidate {
+struct TableCandidate {
     ValueId variable;
     std::vector<ValueId> accesses;
     std::vector<ValueId> stores;
@@ -36,8 +36,9 @@ struct Candidate {
     bool escapes = false;
 };
 
-std::vector<Candidate> find_candidates(const Module& module, ValueId function, SideTable<ValueId, uint32_t>& numbers) {
-    std::vector<Candidate> candidates;
+std::vector<TableCandidate> find_candidates(const Module& module, ValueId function,
+                                            SideTable<ValueId, uint32_t>& numbers) {
+    std::vector<TableCandidate> candidates;
     walk(module, module.body(function), [&](ValueId inst) {
         const Op op = module[inst].op;
         if (op == Op::Variable && module.part_count(module.type_of(inst).element)) {
@@ -51,7 +52,7 @@ std::vector<Candidate> find_candidates(const Module& module, ValueId function, S
             if (number == 0) {
                 continue;
             }
-            Candidate& candidate = candidates[number - 1];
+            TableCandidate& candidate = candidates[number - 1];
             if (use_of_pointer(module, inst, position).has(Use::Escapes)) {
                 candidate.escapes = true;
             } else if (op == Op::Store) {
@@ -69,7 +70,7 @@ std::vector<Candidate> find_candidates(const Module& module, ValueId function, S
 }
 
 /// The one constant that the stores give the variable; none if they leave an element out, or may give it another.
-ValueId constant_contents(Module& module, const Candidate& candidate) {
+ValueId constant_contents(Module& module, const TableCandidate& candidate) {
     const std::vector<ValueId>& stores = candidate.stores;
     if (stores.size() == 1 && module.operand(stores[0], 0) == candidate.variable) {
         return module.is_constant(module.operand(stores[0], 1)) ? module.operand(stores[0], 1) : ValueId();
@@ -92,7 +93,7 @@ ValueId constant_contents(Module& module, const Candidate& candidate) {
     return module.composite(type, elements);
 }
 
-void move_to_table(Module& module, const Candidate& candidate, ValueId table) {
+void move_to_table(Module& module, const TableCandidate& candidate, ValueId table) {
     for (const ValueId store : candidate.stores) {
         erase(module, store);
     }
@@ -104,7 +105,7 @@ void move_to_table(Module& module, const Candidate& candidate, ValueId table) {
 }
 
 /// The pointer to the read-only memory that the variable is a copy of, if it is one.
-ValueId original_of(const Module& module, const Candidate& candidate) {
+ValueId original_of(const Module& module, const TableCandidate& candidate) {
     if (candidate.stores.size() != 1 || candidate.is_loaded_first) {
         return {};
     }
@@ -122,7 +123,7 @@ ValueId original_of(const Module& module, const Candidate& candidate) {
     return is_read_only(module.type_of(pointer).storage) ? pointer : ValueId();
 }
 
-void read_original(Module& module, const Candidate& candidate, ValueId original) {
+void read_original(Module& module, const TableCandidate& candidate, ValueId original) {
     for (const ValueId load : candidate.loads) {
         Builder builder(module, Cursor::before(load));
         builder.loc = module[load].loc;
@@ -139,7 +140,7 @@ void make_tables(Module& module, const Options& /*options*/) {
     SideTable<ValueId, uint32_t> candidate_numbers;
     SideTable<ValueId, ValueId> tables;
     for (const ValueId function : module.functions) {
-        for (const Candidate& candidate : find_candidates(module, function, candidate_numbers)) {
+        for (const TableCandidate& candidate : find_candidates(module, function, candidate_numbers)) {
             if (candidate.escapes) {
                 continue;
             }

@@ -97,6 +97,10 @@ inline constexpr Availability always = since(110, 100);
 inline constexpr Availability desktop = since(110);
 inline constexpr Availability vulkan = always.only_for(Availability::Api::Vulkan);
 inline constexpr Availability opengl = always.only_for(Availability::Api::OpenGL);
+inline constexpr Availability subgroups = with(Extension::KHR_shader_subgroup_basic);
+inline constexpr Availability ballots = with(Extension::KHR_shader_subgroup_ballot);
+inline constexpr Availability spheres = with(Extension::NV_linear_swept_spheres);
+inline constexpr Availability ray_clusters = with(Extension::NV_cluster_acceleration_structure);
 
 inline constexpr Availability spirv = always.only_for(Availability::Api::Spirv);
 inline constexpr Availability fixed_function = desktop.until(140, never).only_for(Availability::Api::Ported);

@@ -61,7 +61,7 @@ constexpr Availability intrinsics = with(EXT_spirv_intrinsics);
 constexpr Availability barycentrics = with(EXT_fragment_shader_barycentric);
 
 // clang-format off
-constexpr Word rows[] = {
+constexpr Word word_rows[] = {
     word("struct", Keyword::Struct),
     word("true", Keyword::True),
     word("false", Keyword::False),
@@ -175,14 +175,14 @@ constexpr Word rows[] = {
 };
 // clang-format on
 
-constexpr NameIndex index(rows);
+constexpr NameIndex word_index(word_rows);
 
 constexpr Word identifier;
 constexpr Word reserved_word{.keyword = Keyword::Reserved};
 
 template <typename Enum, typename Bits>
 std::string_view spelling_of_any(Flags<Enum, Bits> values) {
-    for (const Word& row : rows) {
+    for (const Word& row : word_rows) {
         if (row.keyword == keyword_for(Enum()) && values.has(static_cast<Enum>(row.value))) {
             return row.name;
         }
@@ -201,7 +201,7 @@ const Word& Words::operator[](Symbol symbol) {
 }
 
 const Word* Words::look_up(std::string_view name) {
-    if (const Word* row = index.find(name)) {
+    if (const Word* row = word_index.find(name)) {
         return row;
     }
     const std::optional<NamedType> named = built_in_type(name, types_);

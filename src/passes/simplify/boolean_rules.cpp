@@ -16,7 +16,7 @@ bool a_is_undefined(const Bindings& bound) {
 }
 
 // clang-format off
-constexpr Rule rules[] = {
+constexpr Rule boolean_rows[] = {
     {"(not (not a))",    "a"},
     {"(not (beq a b))",  "(bne a b)",  Once},
     {"(not (bne a b))",  "(beq a b)",  Once},
@@ -84,7 +84,7 @@ constexpr Rule rules[] = {
 }  // namespace
 
 std::span<const Rule> boolean_rules() {
-    return rules;
+    return boolean_rows;
 }
 
 }  // namespace sheen::passes

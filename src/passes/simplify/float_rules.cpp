@@ -48,7 +48,7 @@ bool bounds_are_ordered(const Bindings& bound) {
     return for_all_components(bound, [](double k, double l) { return k <= l; });
 }
 
-bool widens_and_returns(const Bindings& bound) {
+bool widens_float_and_returns(const Bindings& bound) {
     const ir::Scalar between = bound.module.type_of(bound.module.operand(bound.root, 0)).scalar;
     return bound.type_of('a') == bound.type() && bit_width(between) >= 32 &&
            bit_width(between) > bit_width(bound.module[bound.type()].scalar);
@@ -64,7 +64,7 @@ bool is_narrow(const Bindings& bound) {
 }
 
 // clang-format off
-constexpr Rule rules[] = {
+constexpr Rule float_rows[] = {
     {"(fneg (fneg a))",    "a"},
     {"(fneg (fmul a K))",  "(fmul a (fneg K))",  Once},
     {"(fneg (scale a K))", "(scale a (fneg K))", Once},
@@ -169,14 +169,14 @@ constexpr Rule rules[] = {
     {"(matrix_times_vector (transpose a) b)", "(vector_times_matrix b a)", Inexact},
     {"(vector_times_matrix a (transpose b))", "(matrix_times_vector b a)", Inexact},
 
-    {"(fconvert (fconvert a))", "a", {}, widens_and_returns},
+    {"(fconvert (fconvert a))", "a", {}, widens_float_and_returns},
 };
 // clang-format on
 
 }  // namespace
 
 std::span<const Rule> float_rules() {
-    return rules;
+    return float_rows;
 }
 
 }  // namespace sheen::passes

@@ -34,7 +34,7 @@ bool widens_and_returns(const Bindings& bound) {
 }
 
 // clang-format off
-constexpr Rule rules[] = {
+constexpr Rule integer_rows[] = {
     {"(ineg (ineg a))",   "a"},
     {"(ineg (isub a b))", "(isub b a)"},
 
@@ -136,7 +136,7 @@ constexpr Rule rules[] = {
 }  // namespace
 
 std::span<const Rule> integer_rules() {
-    return rules;
+    return integer_rows;
 }
 
 }  // namespace sheen::passes

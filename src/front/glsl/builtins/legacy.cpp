@@ -29,10 +29,10 @@ struct LegacyStruct {
 constexpr Availability ported = always.only_for(Availability::Api::Ported);
 constexpr Availability state = fixed_function;
 constexpr Availability in_vertex = fixed_function.in(Stage::Vertex);
-constexpr Availability in_fragment = fixed_function.in(Stage::Fragment);
+constexpr Availability in_fixed_fragment = fixed_function.in(Stage::Fragment);
 constexpr Availability before_fragments = fixed_function.in({Stage::Vertex, Stage::TessEvaluation, Stage::Geometry});
 constexpr Availability colour_outputs = always.until(420, 300).in(Stage::Fragment);
-constexpr Availability sample_counts =
+constexpr Availability sample_variables =
     since(400, 320).or_with(ARB_sample_shading, OES_sample_variables).only_for(Availability::Api::Ported);
 
 // These are fixed, so that stages which are compiled apart agree, and high, to leave room for the shader's own.
@@ -48,14 +48,14 @@ constexpr uint32_t texture_location = 22;
     {name "Transpose", type, UniformConstant, state},  \
     {name "InverseTranspose", type, UniformConstant, state}
 
-constexpr LegacyVariable variable_rows[] = {
+constexpr LegacyVariable legacy_rows[] = {
     // Vertex attributes, where drivers have always aliased them.
     {"gl_Vertex", "vec4", Input, in_vertex, 0},
     {"gl_Normal", "vec3", Input, in_vertex, 2},
     {"gl_Color", "vec4", Input, in_vertex, 3},
-    {"gl_Color", "vec4", Input, in_fragment, colour_location},
+    {"gl_Color", "vec4", Input, in_fixed_fragment, colour_location},
     {"gl_SecondaryColor", "vec4", Input, in_vertex, 4},
-    {"gl_SecondaryColor", "vec4", Input, in_fragment, colour_location + 1},
+    {"gl_SecondaryColor", "vec4", Input, in_fixed_fragment, colour_location + 1},
     {"gl_FogCoord", "float", Input, in_vertex, 5},
     {"gl_MultiTexCoord0", "vec4", Input, in_vertex, 8},
     {"gl_MultiTexCoord1", "vec4", Input, in_vertex, 9},
@@ -72,16 +72,16 @@ constexpr LegacyVariable variable_rows[] = {
     {"gl_BackColor", "vec4", Output, before_fragments, colour_location + 2},
     {"gl_BackSecondaryColor", "vec4", Output, before_fragments, colour_location + 3},
     {"gl_FogFragCoord", "float", Output, before_fragments, fog_location},
-    {"gl_FogFragCoord", "float", Input, in_fragment, fog_location},
+    {"gl_FogFragCoord", "float", Input, in_fixed_fragment, fog_location},
     {"gl_ClipVertex", "vec4", Output, before_fragments, clip_vertex_location},
     {"gl_TexCoord", "vec4[]", Output, before_fragments, texture_location},
-    {"gl_TexCoord", "vec4[]", Input, in_fragment, texture_location},
+    {"gl_TexCoord", "vec4[]", Input, in_fixed_fragment, texture_location},
     {"gl_FragColor", "vec4", Output, colour_outputs, 0},
     {"gl_FragData", "vec4[]", Output, colour_outputs, 0},
 
     // State.
     {"gl_DepthRange", "gl_DepthRangeParameters", UniformConstant, ported},
-    {"gl_NumSamples", "int", UniformConstant, sample_counts},
+    {"gl_NumSamples", "int", UniformConstant, sample_variables},
     MATRICES("gl_ModelViewMatrix", "mat4"),
     MATRICES("gl_ProjectionMatrix", "mat4"),
     MATRICES("gl_ModelViewProjectionMatrix", "mat4"),
@@ -126,7 +126,7 @@ constexpr LegacyStruct struct_rows[] = {
 };
 // clang-format on
 
-constexpr NameIndex variable_index(variable_rows);
+constexpr NameIndex legacy_index(legacy_rows);
 
 Entity* declare_struct(Unit& unit, Symbol name, const LegacyStruct& row) {
     Type* type = unit.types.add_record(row.name, {});
@@ -174,7 +174,7 @@ bool is_colour(const Global& global) {
 }  // namespace
 
 Entity* declare_legacy_name(Unit& unit, Symbol name) {
-    for (const LegacyVariable& row : variable_index.find_all(unit.text(name))) {
+    for (const LegacyVariable& row : legacy_index.find_all(unit.text(name))) {
         if (unit.language.has(row.availability)) {
             return declare_variable(unit, name, row);
         }
@@ -184,7 +184,7 @@ Entity* declare_legacy_name(Unit& unit, Symbol name) {
 }
 
 const Availability* availability_of_legacy_name(std::string_view name) {
-    const LegacyVariable* row = variable_index.find(name);
+    const LegacyVariable* row = legacy_index.find(name);
     return row != nullptr ? &row->availability : nullptr;
 }
 

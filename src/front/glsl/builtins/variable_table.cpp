@@ -32,16 +32,12 @@ constexpr Availability samples = since(400, 320).or_with(ARB_sample_shading, OES
 constexpr Availability shading_rates = with(EXT_fragment_shading_rate);
 constexpr Availability densities = with(EXT_fragment_invocation_density).in(Stage::Fragment);
 constexpr Availability barycentrics = with(EXT_fragment_shader_barycentric).in(Stage::Fragment);
-constexpr Availability subgroups = with(KHR_shader_subgroup_basic);
-constexpr Availability ballots = with(KHR_shader_subgroup_ballot);
 constexpr Availability wide_ballots = with(ARB_shader_ballot);
 constexpr Availability control_layers = with(NV_viewport_array2).in(Stage::TessControl);
 constexpr Availability in_nv_mesh = nv_mesh.in(Stage::Mesh);
 constexpr Availability views = with(NVX_multiview_per_view_attributes).in(vertex_processing_stages);
 constexpr Availability stereo = with(NV_stereo_view_rendering).in(vertex_processing_stages);
-constexpr Availability clusters = with(NV_cluster_acceleration_structure);
 constexpr Availability micromaps = with(NV_displacement_micromap).in(ray_stages);
-constexpr Availability spheres = with(NV_linear_swept_spheres);
 constexpr Stages last_vertex_stages = vertex_processing_stages.without(Stage::TessControl);
 constexpr Availability counters = atomic_counters.only_for(Api::Any);
 
@@ -186,7 +182,7 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_HitTNV", "float", In, BuiltIn::HitTNV, nv_ray_tracing.in(hit_stages)},
     {"gl_CurrentRayTimeNV", "float", In, BuiltIn::CurrentRayTimeNV,
      with(NV_ray_tracing_motion_blur).in(on_a_ray.stages)},
-    {"gl_ClusterIDNV", "int", In, BuiltIn::ClusterIDNV, clusters.in(hit_stages)},
+    {"gl_ClusterIDNV", "int", In, BuiltIn::ClusterIDNV, ray_clusters.in(hit_stages)},
     {"gl_HitMicroTriangleVertexPositionsNV", "vec3[3]", In, BuiltIn::HitMicroTriangleVertexPositionsNV, micromaps},
     {"gl_HitMicroTriangleVertexBarycentricsNV", "vec2[3]", In, BuiltIn::HitMicroTriangleVertexBarycentricsNV,
      micromaps},
@@ -419,7 +415,7 @@ constexpr BuiltInConstant constant_rows[] = {
     {"gl_RayFlagsCullNoOpaqueNV", "uint", {128}, nv_ray_tracing},
     {"gl_RayFlagsSkipBuiltinPrimitivesNV", "uint", {256}, spheres},
     {"gl_RayFlagsForceOpacityMicromap2StateEXT", "uint", {1024}, with(EXT_opacity_micromap)},
-    {"gl_ClusterIDNoneNV", "int", {-1}, clusters},
+    {"gl_ClusterIDNoneNV", "int", {-1}, ray_clusters},
     {"gl_MaxMeshViewCountNV", "int", {max_mesh_views}, nv_mesh},
 };
 // clang-format on
