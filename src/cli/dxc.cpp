@@ -13,7 +13,7 @@ namespace {
 
 using Text = std::string_view;
 
-struct State {
+struct DxcFlags {
     Arguments arguments;
     Invocation invocation;
     driver::Options options{.language = driver::Language::Hlsl, .optimisation = {.level = passes::Level::Speed}};
@@ -26,7 +26,7 @@ struct State {
     bool writes_depfile = false;
 };
 
-uint32_t number_in(State& state, Text value) {
+uint32_t number_in(DxcFlags& state, Text value) {
     uint32_t number = 0;
     const auto [stop, error] = std::from_chars(value.begin(), value.end(), number);
     if (error != std::errc() || stop != value.end()) {
@@ -35,11 +35,11 @@ uint32_t number_in(State& state, Text value) {
     return number;
 }
 
-uint32_t next_number(State& state) {
+uint32_t next_number(DxcFlags& state) {
     return number_in(state, state.arguments.take_value());
 }
 
-void set_profile(State& state, Text value) {
+void set_profile(DxcFlags& state, Text value) {
     const std::optional<hlsl::Profile> profile = hlsl::profile_named(value);
     if (!profile) {
         state.arguments.reject(value, "; a profile is a stage and a shader model, such as ps_6_0, cs_5_0 or lib_6_3");
@@ -48,18 +48,18 @@ void set_profile(State& state, Text value) {
     state.has_profile = true;
 }
 
-void set_level(State& state, Text value) {
+void set_level(DxcFlags& state, Text value) {
     using enum passes::Level;
     choose<passes::Level>(state, value, {{"0", None}, {"d", None}, {"1", Speed}, {"2", Speed}, {"3", Speed}},
                           state.options.optimisation.level);
 }
 
-void set_version(State& state, Text value) {
+void set_version(DxcFlags& state, Text value) {
     choose<uint32_t>(state, value, {{"2016", 2016}, {"2017", 2017}, {"2018", 2018}, {"2021", 2021}, {"202x", 2029}},
                      state.options.hlsl.version);
 }
 
-void set_target_env(State& state, Text value) {
+void set_target_env(DxcFlags& state, Text value) {
     using enum spv::Client;
     choose<spv::Target>(state, value,
                         {{"vulkan1.0", {Vulkan, 0, 0}},
@@ -74,7 +74,7 @@ void set_target_env(State& state, Text value) {
 
 /// `N SPACE`, where the space may be `all`.
 template <char Kind>
-void add_shift(State& state, Text value) {
+void add_shift(DxcFlags& state, Text value) {
     const uint32_t amount = number_in(state, value);
     const Text space = state.arguments.take_value();
     state.options.hlsl.shifts.push_back(
@@ -83,13 +83,13 @@ void add_shift(State& state, Text value) {
 
 /// `N SET`.
 template <std::optional<hlsl::Binding> hlsl::Options::*Field>
-void set_binding(State& state, Text value) {
+void set_binding(DxcFlags& state, Text value) {
     const uint32_t number = number_in(state, value);
     state.options.hlsl.*Field = {next_number(state), number};
 }
 
 /// `REGISTER SPACE N SET`.
-void bind_register(State& state, Text value) {
+void bind_register(DxcFlags& state, Text value) {
     hlsl::RegisterBinding given{value.empty() ? '\0' : value[0], number_in(state, value.substr(value.empty() ? 0 : 1)),
                                 next_number(state)};
     given.binding.number = next_number(state);
@@ -97,7 +97,7 @@ void bind_register(State& state, Text value) {
     state.options.hlsl.register_bindings.push_back(given);
 }
 
-void allow_extension(State& state, Text value) {
+void allow_extension(DxcFlags& state, Text value) {
     if (value == "SPV_EXT_demote_to_helper_invocation") {
         state.options.hlsl.discard_demotes = true;
     } else if (value == "SPV_NV_ray_tracing" || value == "SPV_NV_mesh_shader") {
@@ -106,60 +106,60 @@ void allow_extension(State& state, Text value) {
 }
 
 template <bool hlsl::Options::*Field, bool Value = true>
-void set(State& state, Text /*value*/) {
+void set(DxcFlags& state, Text /*value*/) {
     state.options.hlsl.*Field = Value;
 }
 
 template <hlsl::Layout Layout>
-void set_layout(State& state, Text /*value*/) {
+void set_layout(DxcFlags& state, Text /*value*/) {
     state.options.hlsl.layout = Layout;
 }
 
-void keep_debug_info(State& state, Text /*value*/) {
+void keep_debug_info(DxcFlags& state, Text /*value*/) {
     state.options.debug_info = true;
 }
-void ignore(State& /*state*/, Text /*value*/) {}
-void show_help(State& state, Text value);
+void ignore(DxcFlags& /*state*/, Text /*value*/) {}
+void show_help(DxcFlags& state, Text value);
 
 using enum FlagForm;
 using hlsl::Options;
 
 // clang-format off
-constexpr auto dxc_flags = std::to_array<Flag<State>>({
+constexpr auto dxc_flags = std::to_array<Flag<DxcFlags>>({
     {{"-spirv"}, "Write SPIR-V, which is all that sheen does", ignore},
     {{"-T", JoinedOrSeparate, "PROFILE"}, "The stage and shader model, such as ps_6_0", set_profile},
     {{"-E", JoinedOrSeparate, "NAME"}, "The entry point; 'main' by default",
-        [](State& state, Text value) { state.options.hlsl.entry = value; }},
+        [](DxcFlags& state, Text value) { state.options.hlsl.entry = value; }},
     {{"-Fo", JoinedOrSeparate, "FILE"}, "Write the module to FILE",
-        [](State& state, Text value) { state.output = value; }},
+        [](DxcFlags& state, Text value) { state.output = value; }},
     {{"-Fh", JoinedOrSeparate, "FILE"}, "Write it as an array of bytes in a C header",
-        [](State& state, Text value) { state.header = value; }},
+        [](DxcFlags& state, Text value) { state.header = value; }},
     {{"-Vn", JoinedOrSeparate, "NAME"}, "The name of that array; g_ENTRY by default",
-        [](State& state, Text value) { state.invocation.array_name = value; }},
+        [](DxcFlags& state, Text value) { state.invocation.array_name = value; }},
     {{"-P"}, "Only preprocess, to standard output or to the file of -Fi",
-        [](State& state, Text) { state.options.product = driver::Product::PreprocessedText; }},
+        [](DxcFlags& state, Text) { state.options.product = driver::Product::PreprocessedText; }},
     {{"-Fi", JoinedOrSeparate, "FILE"}, "Write the preprocessed text to FILE",
-        [](State& state, Text value) { state.output = value; }},
+        [](DxcFlags& state, Text value) { state.output = value; }},
     {{"-D", JoinedOrSeparate, "NAME[=VALUE]"}, "Define a macro, which is 1 without a value",
-        [](State& state, Text value) {
+        [](DxcFlags& state, Text value) {
             state.options.definitions.emplace_back(value).append(value.find('=') == Text::npos ? "=1" : "");
         }},
     {{"-I", JoinedOrSeparate, "FOLDER"}, "Seek includes in FOLDER too",
-        [](State& state, Text value) { state.invocation.include_folders.emplace_back(value); }},
+        [](DxcFlags& state, Text value) { state.invocation.include_folders.emplace_back(value); }},
     {{"-MD"}, "Also write a Make rule that lists the includes, to OUTPUT.d",
-        [](State& state, Text) { state.writes_depfile = true; }},
+        [](DxcFlags& state, Text) { state.writes_depfile = true; }},
     {{"-MF", JoinedOrSeparate, "FILE"}, "Write that rule to FILE",
-        [](State& state, Text value) { state.depfile = value; }},
+        [](DxcFlags& state, Text value) { state.depfile = value; }},
     {{"-O", Joined, "LEVEL"}, "0 or d not to optimise; 1 to 3 (the default) are alike", set_level},
     {{"-Gis"}, "Allow only exact rewrites of floats",
-        [](State& state, Text) { state.options.optimisation.strict_floats = true; }},
+        [](DxcFlags& state, Text) { state.options.optimisation.strict_floats = true; }},
     {{"-ffinite-math-only"}, "Let min and max ignore NaN", set<&Options::finite_math>},
     {{"-Zi"}, "Keep names, source text and line numbers", keep_debug_info},
     {{"-fspv-debug=", Joined, "KIND"}, "The same, whatever the kind", keep_debug_info},
     {{"-WX"}, "Treat warnings as errors",
-        [](State& state, Text) { state.options.warnings = driver::WarningPolicy::Fail; }},
+        [](DxcFlags& state, Text) { state.options.warnings = driver::WarningPolicy::Fail; }},
     {{"-no-warnings"}, "Suppress warnings",
-        [](State& state, Text) { state.options.warnings = driver::WarningPolicy::Suppress; }},
+        [](DxcFlags& state, Text) { state.options.warnings = driver::WarningPolicy::Suppress; }},
 
     {{"-HV", JoinedOrSeparate, "YEAR"}, "The language: 2016 to 2018, 2021 (the default) or 202x", set_version},
     {{"-enable-16bit-types"}, "Give half and the minimum precisions 16 bits", set<&Options::has_16_bit_types>},
@@ -171,11 +171,11 @@ constexpr auto dxc_flags = std::to_array<Flag<State>>({
     {{"-fspv-target-env=", Joined, "ENV"}, "vulkan1.0 (the default) to vulkan1.4", set_target_env},
     {{"-fspv-extension=", Joined, "NAME"}, "Allow an extension; sheen uses any that a shader needs", allow_extension},
     {{"-fspv-entrypoint-name=", Joined, "NAME"}, "The entry point's name in the module",
-        [](State& state, Text value) { state.options.hlsl.entry_name = value; }},
+        [](DxcFlags& state, Text value) { state.options.hlsl.entry_name = value; }},
     {{"-fspv-preserve-bindings"}, "Keep unused resources",
-        [](State& state, Text) { state.options.optimisation.preserve_bindings = true; }},
+        [](DxcFlags& state, Text) { state.options.optimisation.preserve_bindings = true; }},
     {{"-fspv-preserve-interface"}, "Keep unused inputs",
-        [](State& state, Text) { state.options.optimisation.preserve_interface = true; }},
+        [](DxcFlags& state, Text) { state.options.optimisation.preserve_interface = true; }},
     {{"-fspv-reflect"}, "Decorate inputs and outputs with their semantics", set<&Options::keep_semantics>},
     {{"-fspv-flatten-resource-arrays"}, "Give each element of an array of resources a binding",
         set<&Options::flatten_resource_arrays>},
@@ -192,9 +192,9 @@ constexpr auto dxc_flags = std::to_array<Flag<State>>({
     {{"-fvk-s-shift", Separate, "N SPACE"}, "The same for s registers", add_shift<'s'>},
     {{"-fvk-u-shift", Separate, "N SPACE"}, "The same for u registers", add_shift<'u'>},
     {{"-fvk-auto-shift-bindings"}, "Shift resources without a register too",
-        [](State& state, Text) { state.options.hlsl.auto_binding = hlsl::AutoBinding::Shifted; }},
+        [](DxcFlags& state, Text) { state.options.hlsl.auto_binding = hlsl::AutoBinding::Shifted; }},
     {{"-auto-binding-space", Separate, "N"}, "The set of resources that name none",
-        [](State& state, Text value) { state.options.hlsl.default_space = number_in(state, value); }},
+        [](DxcFlags& state, Text value) { state.options.hlsl.default_space = number_in(state, value); }},
     {{"-fvk-bind-register", Separate, "REG SPACE N SET"}, "Bind one register; then all must be", bind_register},
     {{"-vkbr", Separate, "REG SPACE N SET"}, "The same", bind_register},
     {{"-fvk-bind-globals", Separate, "N SET"}, "Bind $Globals", set_binding<&Options::globals_binding>},
@@ -209,12 +209,12 @@ constexpr auto dxc_flags = std::to_array<Flag<State>>({
     {{"-fvk-support-nonzero-base-vertex"}, "Count SV_VertexID from 0", set<&Options::subtract_base_vertex>},
     {{"-fvk-support-nonzero-base-instance"}, "Count SV_InstanceID from 0", set<&Options::subtract_base_instance>},
     {{"-fvk-stage-io-order=", Joined, "ORDER"}, "Number locations by decl (the default) or alpha",
-        [](State& state, Text value) {
+        [](DxcFlags& state, Text value) {
             choose<bool>(state, value, {{"decl", false}, {"alpha", true}}, state.options.hlsl.alphabetical_locations);
         }},
 
     {{"--version"}, "Show the version",
-        [](State& state, Text) { state.invocation.reply = "sheen " SHEEN_VERSION "\n"; }},
+        [](DxcFlags& state, Text) { state.invocation.reply = "sheen " SHEEN_VERSION "\n"; }},
     {{"--help"}, "Show this text", show_help},
     {{"-help"}, "The same", show_help},
 });
@@ -227,12 +227,12 @@ constexpr auto ignored_flags = std::to_array<Text>({
 });
 // clang-format on
 
-void show_help(State& state, Text /*value*/) {
+void show_help(DxcFlags& state, Text /*value*/) {
     std::string& text = state.invocation.reply;
     text =
         "Usage: sheen dxc -T PROFILE [FLAGS] FILE -Fo OUTPUT\n\nCompiles HLSL to SPIR-V, with the flags of dxc "
         "-spirv.\n\nFlags:\n";
-    for (const Flag<State>& flag : dxc_flags) {
+    for (const Flag<DxcFlags>& flag : dxc_flags) {
         flag.syntax.append_help(text, flag.help);
     }
     append_help_for_own_flags(text);
@@ -244,17 +244,17 @@ bool is_flag(Text word) {
     return word.size() > 1 && (word[0] == '-' || (word[0] == '/' && name.find_first_of("/.", 1) == Text::npos));
 }
 
-void read_flag(State& state, Text word) {
+void read_flag(DxcFlags& state, Text word) {
     const std::string& flag = state.spellings.emplace_back("-" + std::string(word.substr(1)));
     const bool is_ignored =
         std::ranges::find(ignored_flags, flag) != ignored_flags.end() || (flag.starts_with("-W") && flag != "-WX");
-    if (!is_ignored && !apply_flag<State>(dxc_flags, flag, state) &&
+    if (!is_ignored && !apply_flag<DxcFlags>(dxc_flags, flag, state) &&
         !apply_own_flag(flag, {state.arguments, state.options, state.invocation})) {
-        state.arguments.fail(describe_unknown_flag<State>(dxc_flags, flag, guess_own_flag(flag)));
+        state.arguments.fail(describe_unknown_flag<DxcFlags>(dxc_flags, flag, guess_own_flag(flag)));
     }
 }
 
-Job job_for(State& state) {
+Job job_for(DxcFlags& state) {
     Job job{.input = std::string(state.inputs[0]), .options = state.options};
     job.options.preserve_names = true;
     if (state.header) {
@@ -276,7 +276,7 @@ Job job_for(State& state) {
 }  // namespace
 
 Invocation read_dxc_command_line(std::span<const char* const> words) {
-    State state{.arguments = Arguments(words)};
+    DxcFlags state{.arguments = Arguments(words)};
     while (state.arguments.has_more() && state.invocation.reply.empty()) {
         if (const Text word = state.arguments.take_next(); is_flag(word)) {
             read_flag(state, word);

@@ -4,19 +4,18 @@ namespace sheen::cli {
 namespace {
 
 using Text = std::string_view;
-using State = OwnFlagState;
 
-void set_product(State& state, Text value) {
+void set_product(OwnFlags& state, Text value) {
     using enum driver::Product;
     choose<driver::Product>(state, value, {{"spirv", Spirv}, {"ir", Ir}}, state.options.product);
 }
 
-void set_float_mode(State& state, Text value) {
+void set_float_mode(OwnFlags& state, Text value) {
     choose<bool>(state, value, {{"relaxed", false}, {"strict", true}}, state.options.optimisation.strict_floats);
 }
 
 /// Names with commas between them.
-std::vector<const passes::Pass*> passes_named(State& state, Text list) {
+std::vector<const passes::Pass*> passes_named(OwnFlags& state, Text list) {
     std::vector<const passes::Pass*> named;
     while (!list.empty()) {
         const Text name = list.substr(0, list.find(','));
@@ -30,7 +29,7 @@ std::vector<const passes::Pass*> passes_named(State& state, Text list) {
     return named;
 }
 
-void add_print_after(State& state, Text value) {
+void add_print_after(OwnFlags& state, Text value) {
     std::vector<const passes::Pass*>& chosen = state.options.print_after;
     if (value == "all") {
         for (const passes::Pass& pass : passes::all_passes()) {
@@ -41,7 +40,7 @@ void add_print_after(State& state, Text value) {
     }
 }
 
-void list_passes(State& state, Text /*value*/) {
+void list_passes(OwnFlags& state, Text /*value*/) {
     state.invocation.reply = "Passes:\n";
     for (const passes::Pass& pass : passes::all_passes()) {
         FlagSyntax{pass.name}.append_help(state.invocation.reply, pass.summary);
@@ -51,36 +50,36 @@ void list_passes(State& state, Text /*value*/) {
 using enum FlagForm;
 
 // clang-format off
-constexpr auto own_flags = std::to_array<Flag<State>>({
+constexpr auto own_flags = std::to_array<Flag<OwnFlags>>({
     {{"-ffloat=", Joined, "MODE"}, "relaxed (the default), or strict: only exact rewrites", set_float_mode},
     {{"--emit=", Joined, "WHAT"}, "spirv (the default), or ir: to standard output by default", set_product},
     {{"--passes=", Joined, "A,B"}, "Run these passes in place of the level's",
-        [](State& state, Text value) { state.options.passes = passes_named(state, value); }},
+        [](OwnFlags& state, Text value) { state.options.passes = passes_named(state, value); }},
     {{"--print-after=", Joined, "A,B"}, "Show the IR after these passes, or after 'all'", add_print_after},
     {{"--time-passes"}, "Show how long each stage took",
-        [](State& state, Text) { state.options.time_stages = true; }},
+        [](OwnFlags& state, Text) { state.options.time_stages = true; }},
     {{"--validate"}, "Check the IR after the front end and every pass",
-        [](State& state, Text) { state.options.validate = true; }},
+        [](OwnFlags& state, Text) { state.options.validate = true; }},
     {{"--list-passes"}, "Show the passes", list_passes},
 });
 // clang-format on
 
 }  // namespace
 
-bool apply_own_flag(std::string_view word, OwnFlagState state) {
-    return apply_flag<State>(own_flags, word, state);
+bool apply_own_flag(std::string_view word, OwnFlags state) {
+    return apply_flag<OwnFlags>(own_flags, word, state);
 }
 
 SpellingGuess guess_own_flag(std::string_view word) {
     SpellingGuess guess(flag_name_in(word));
-    for (const Flag<State>& flag : own_flags) {
+    for (const Flag<OwnFlags>& flag : own_flags) {
         guess.consider(flag.syntax.name);
     }
     return guess;
 }
 
 void append_help_for_own_flags(std::string& text) {
-    for (const Flag<State>& flag : own_flags) {
+    for (const Flag<OwnFlags>& flag : own_flags) {
         flag.syntax.append_help(text, flag.help);
     }
 }

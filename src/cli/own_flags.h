@@ -7,14 +7,14 @@
 namespace sheen::cli {
 
 /// The parts of a command line's state that these flags change.
-struct OwnFlagState {
+struct OwnFlags {
     Arguments& arguments;
     driver::Options& options;
     Invocation& invocation;
 };
 
 /// Gives whether `word` is one of them.
-bool apply_own_flag(std::string_view word, OwnFlagState state);
+bool apply_own_flag(std::string_view word, OwnFlags state);
 
 /// Which of them an unknown flag may have meant.
 SpellingGuess guess_own_flag(std::string_view word);

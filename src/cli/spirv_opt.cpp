@@ -7,24 +7,24 @@ namespace {
 
 using Text = std::string_view;
 
-struct State {
+struct OptFlags {
     Arguments arguments;
     Invocation invocation;
     Job job;
     bool has_input = false;
 };
 
-void set_level(State& state, Text value) {
+void set_level(OptFlags& state, Text value) {
     using enum passes::Level;
     choose<passes::Level>(state, value, {{"", Speed}, {"s", Size}}, state.job.options.optimisation.level);
 }
 
-void optimise(State& state, Text /*value*/) {
+void optimise(OptFlags& state, Text /*value*/) {
     passes::Level& level = state.job.options.optimisation.level;
     level = level == passes::Level::None ? passes::Level::Speed : level;
 }
 
-void set_target_env(State& state, Text value) {
+void set_target_env(OptFlags& state, Text value) {
     // clang-format off
     choose<uint8_t>(state, value, {
         {"vulkan1.0", 0}, {"vulkan1.1", 3}, {"vulkan1.1spv1.4", 4}, {"vulkan1.2", 5}, {"vulkan1.3", 6}, {"vulkan1.4", 6},
@@ -35,33 +35,33 @@ void set_target_env(State& state, Text value) {
     state.job.options.glsl.target.client = value.starts_with("opengl") ? spv::Client::OpenGL : spv::Client::Vulkan;
 }
 
-void do_nothing(State& /*state*/, Text /*value*/) {}
+void do_nothing(OptFlags& /*state*/, Text /*value*/) {}
 
-void show_help(State& state, Text value);
+void show_help(OptFlags& state, Text value);
 
 using enum FlagForm;
 
 // clang-format off
-constexpr auto flags = std::to_array<Flag<State>>({
+constexpr auto opt_flags = std::to_array<Flag<OptFlags>>({
     {{"-o", Separate, "FILE"}, "Write to FILE, which may be the input, or to standard output for -",
-        [](State& state, Text value) { state.job.output = value; }},
+        [](OptFlags& state, Text value) { state.job.output = value; }},
     {{"-O", Joined, "[s]"}, "Optimise for speed, or for size", set_level},
     {{"--legalize-hlsl"}, "The same as -O", optimise},
     {{"--target-env=", Joined, "ENV"}, "Refuse a module that is too new for ENV", set_target_env},
     {{"--strip-debug"}, "Remove names, source text and line numbers",
-        [](State& state, Text) { state.job.options.spirv.strip_debug_info = true; }},
+        [](OptFlags& state, Text) { state.job.options.spirv.strip_debug_info = true; }},
     {{"--freeze-spec-const"}, "Give specialization constants their default values",
-        [](State& state, Text) { state.job.options.spirv.freeze_spec_constants = true; }},
+        [](OptFlags& state, Text) { state.job.options.spirv.freeze_spec_constants = true; }},
     {{"--preserve-bindings"}, "Keep unused resources",
-        [](State& state, Text) { state.job.options.optimisation.preserve_bindings = true; }},
+        [](OptFlags& state, Text) { state.job.options.optimisation.preserve_bindings = true; }},
     {{"--preserve-interface"}, "Keep unused inputs; outputs always stay",
-        [](State& state, Text) { state.job.options.optimisation.preserve_interface = true; }},
+        [](OptFlags& state, Text) { state.job.options.optimisation.preserve_interface = true; }},
     {{"--preserve-spec-constants"}, "Keep unused specialization constants",
-        [](State& state, Text) { state.job.options.optimisation.preserve_spec_constants = true; }},
+        [](OptFlags& state, Text) { state.job.options.optimisation.preserve_spec_constants = true; }},
     {{"--compact-ids"}, "Always done: ids are dense", do_nothing},
     {{"--canonicalize-ids"}, "Always done: ids do not depend on the input's", do_nothing},
     {{"--version"}, "Show the version",
-        [](State& state, Text) { state.invocation.reply = "sheen " SHEEN_VERSION "\n"; }},
+        [](OptFlags& state, Text) { state.invocation.reply = "sheen " SHEEN_VERSION "\n"; }},
     {{"--help"}, "Show this text", show_help},
     {{"-h"}, "The same as --help", show_help},
 });
@@ -90,7 +90,7 @@ constexpr auto optimisations = std::to_array<Text>({
 });
 
 /// These change a module's meaning or interface, so they cannot be passed over.
-constexpr auto unsupported_flags = std::to_array<Text>({
+constexpr auto unsupported_opt_flags = std::to_array<Text>({
     "-Oconfig=", "--amd-ext-to-khr", "--convert-relaxed-to-half", "--convert-to-sampled-image",
     "--convert-to-sampled-image=", "--descriptor-scalar-replacement", "--eliminate-dead-input-components",
     "--graphics-robust-access", "--relax-float-ops", "--remove-unused-interface-variables", "--replace-invalid-opcode",
@@ -99,20 +99,20 @@ constexpr auto unsupported_flags = std::to_array<Text>({
 });
 // clang-format on
 
-void show_help(State& state, Text /*value*/) {
+void show_help(OptFlags& state, Text /*value*/) {
     std::string& text = state.invocation.reply;
     text =
         "Usage: sheen opt [FLAGS] [FILE] -o FILE\n\n"
         "Optimises a SPIR-V module, with spirv-opt's flags. Without a FILE it reads standard input.\n\n"
         "  sheen opt -O --strip-debug shader.spv -o shader.spv\n\n"
         "Flags:\n";
-    for (const Flag<State>& flag : flags) {
+    for (const Flag<OptFlags>& flag : opt_flags) {
         flag.syntax.append_help(text, flag.help);
     }
     append_help_for_own_flags(text);
 }
 
-void read_word(State& state, Text word) {
+void read_word(OptFlags& state, Text word) {
     const auto is_among = [&](std::span<const Text> names) {
         return std::ranges::find(names, flag_name_in(word)) != names.end();
     };
@@ -122,20 +122,20 @@ void read_word(State& state, Text word) {
         if (std::exchange(state.has_input, true)) {
             state.arguments.fail("more than one input file");
         }
-    } else if (is_among(unsupported_flags)) {
+    } else if (is_among(unsupported_opt_flags)) {
         state.arguments.fail(format_text("spirv-opt's flag '{}' is not supported", word));
     } else if (is_among(optimisations)) {
         optimise(state, {});
-    } else if (!is_among(validator_flags) && !apply_flag<State>(flags, word, state) &&
+    } else if (!is_among(validator_flags) && !apply_flag<OptFlags>(opt_flags, word, state) &&
                !apply_own_flag(word, {state.arguments, state.job.options, state.invocation})) {
-        state.arguments.fail(describe_unknown_flag<State>(flags, word, guess_own_flag(word)));
+        state.arguments.fail(describe_unknown_flag<OptFlags>(opt_flags, word, guess_own_flag(word)));
     }
 }
 
 }  // namespace
 
 Invocation read_spirv_opt_command_line(std::span<const char* const> words) {
-    State state{
+    OptFlags state{
         .arguments = Arguments(words),
         .job = {.input = std::string(standard_stream), .options = {.language = driver::Language::Spirv}},
     };

@@ -35,7 +35,7 @@ constexpr Availability tiles = with(QCOM_tile_shading);
 constexpr Availability quad_control = with(EXT_shader_quad_control).in(Stage::Fragment);
 
 // clang-format off
-constexpr LayoutName rows[] = {
+constexpr LayoutName layout_rows[] = {
     valued("location", Layout::Location,
            since(330, 300).or_with(ARB_explicit_attrib_location, ARB_separate_shader_objects)),
     valued("component", Layout::Component, enhanced_layouts),
@@ -163,7 +163,7 @@ constexpr LayoutName rows[] = {
 };
 // clang-format on
 
-constexpr NameIndex index(rows);
+constexpr NameIndex layout_index(layout_rows);
 
 }  // namespace
 
@@ -177,16 +177,16 @@ void LayoutQualifiers::inherit(const LayoutQualifiers& outer, LayoutSet which) {
 }
 
 const LayoutName* find_layout_name(std::string_view name) {
-    return index.find(name);
+    return layout_index.find(name);
 }
 
 std::span<const LayoutName> layout_names() {
-    return rows;
+    return layout_rows;
 }
 
 std::string_view spelling_of(const LayoutQualifiers& layout, Layout id) {
     std::string_view spelling;
-    for (const LayoutName& row : rows) {
+    for (const LayoutName& row : layout_rows) {
         if (row.id == id && (row.value == LayoutName::takes_value || row.value == layout[id])) {
             spelling = row.name;
         }

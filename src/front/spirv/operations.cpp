@@ -34,7 +34,7 @@ constexpr uint32_t number_of(spv::GlslStd450 instruction) {
 }
 
 /// opcodes.def read backwards, in order of number. Declarations and control flow have readers of their own.
-constexpr auto rows = [] {
+constexpr auto counterpart_rows = [] {
     std::array<Row, op_count + std::size(synonyms)> table{};
     for (auto index = static_cast<size_t>(Op::Unreachable); index < op_count; ++index) {
         const auto op = static_cast<Op>(index);
@@ -50,8 +50,8 @@ constexpr auto rows = [] {
 }();
 
 Row row_for(uint32_t number) {
-    const auto* found = std::ranges::lower_bound(rows, number, {}, &Row::number);
-    return found != rows.end() && found->number == number ? *found : Row{};
+    const auto* found = std::ranges::lower_bound(counterpart_rows, number, {}, &Row::number);
+    return found != counterpart_rows.end() && found->number == number ? *found : Row{};
 }
 
 Operation read_extended(Definitions& definitions, Operands& operands) {

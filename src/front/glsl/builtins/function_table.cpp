@@ -27,7 +27,7 @@ constexpr ScalarSet words = {Scalar::I32, Scalar::U32};
 constexpr ScalarSet offsets = {Scalar::U32, Scalar::U64};
 constexpr ScalarSet integers = narrow_integers | wide_integers;
 constexpr ScalarSet numbers = integers | floats;
-constexpr ScalarSet values = numbers | Scalar::Bool;
+constexpr ScalarSet any_scalar = numbers | Scalar::Bool;
 constexpr ScalarSet integer_atomics = words | wide_integers;
 constexpr ScalarSet all_atomics = integer_atomics | floats;
 
@@ -202,7 +202,7 @@ constexpr BuiltInFunction barrier(std::string_view name, uint32_t memory, spv::S
 
 #define HIT_OBJECTS(name, result) HIT_OBJECT(EXT, name, result, ""), HIT_OBJECT(NV, name, result, "")
 
-constexpr BuiltInFunction rows[] = {
+constexpr BuiltInFunction function_rows[] = {
     // Angles, trigonometry and exponentials.
     {"radians", "Tn(Tn)", narrow_floats, Op::Radians},
     {"degrees", "Tn(Tn)", narrow_floats, Op::Degrees},
@@ -373,8 +373,8 @@ constexpr BuiltInFunction rows[] = {
     {"lessThanEqual", "Bv(Tv, Tv)", numbers, front::less_or_equal},
     {"greaterThan", "Bv(Tv, Tv)", numbers, {expand_mirrored, front::less_than}},
     {"greaterThanEqual", "Bv(Tv, Tv)", numbers, {expand_mirrored, front::less_or_equal}},
-    {"equal", "Bv(Tv, Tv)", values, front::equal_to},
-    {"notEqual", "Bv(Tv, Tv)", values, front::not_equal_to},
+    {"equal", "Bv(Tv, Tv)", any_scalar, front::equal_to},
+    {"notEqual", "Bv(Tv, Tv)", any_scalar, front::not_equal_to},
     {"any", "bool(Bv)", {}, Op::Any},
     {"all", "bool(Bv)", {}, Op::All},
     {"not", "Bv(Bv)", {}, Op::Not},
@@ -550,9 +550,9 @@ constexpr BuiltInFunction rows[] = {
     {"subgroupElect", "bool()", {}, in_subgroup(Spv::GroupNonUniformElect), subgroups},
     {"subgroupAll", "bool(bool)", {}, in_subgroup(Spv::GroupNonUniformAll), votes},
     {"subgroupAny", "bool(bool)", {}, in_subgroup(Spv::GroupNonUniformAny), votes},
-    {"subgroupAllEqual", "bool(Tn)", values, in_subgroup(Spv::GroupNonUniformAllEqual), votes},
-    {"subgroupBroadcast", "Tn(Tn, uint)", values, in_subgroup(Spv::GroupNonUniformBroadcast), ballots},
-    {"subgroupBroadcastFirst", "Tn(Tn)", values, in_subgroup(Spv::GroupNonUniformBroadcastFirst), ballots},
+    {"subgroupAllEqual", "bool(Tn)", any_scalar, in_subgroup(Spv::GroupNonUniformAllEqual), votes},
+    {"subgroupBroadcast", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformBroadcast), ballots},
+    {"subgroupBroadcastFirst", "Tn(Tn)", any_scalar, in_subgroup(Spv::GroupNonUniformBroadcastFirst), ballots},
     {"subgroupBallot", "uvec4(bool)", {}, in_subgroup(Spv::GroupNonUniformBallot), ballots},
     {"subgroupInverseBallot", "bool(uvec4)", {}, in_subgroup(Spv::GroupNonUniformInverseBallot), ballots},
     {"subgroupBallotBitExtract", "bool(uvec4, uint)", {}, in_subgroup(Spv::GroupNonUniformBallotBitExtract), ballots},
@@ -563,12 +563,12 @@ constexpr BuiltInFunction rows[] = {
      across(Spv::GroupNonUniformBallotBitCount, Group::InclusiveScan), ballots},
     {"subgroupBallotExclusiveBitCount", "uint(uvec4)", {},
      across(Spv::GroupNonUniformBallotBitCount, Group::ExclusiveScan), ballots},
-    {"subgroupShuffle", "Tn(Tn, uint)", values, in_subgroup(Spv::GroupNonUniformShuffle), shuffles},
-    {"subgroupShuffleXor", "Tn(Tn, uint)", values, in_subgroup(Spv::GroupNonUniformShuffleXor), shuffles},
-    {"subgroupShuffleUp", "Tn(Tn, uint)", values, in_subgroup(Spv::GroupNonUniformShuffleUp), relative_shuffles},
-    {"subgroupShuffleDown", "Tn(Tn, uint)", values, in_subgroup(Spv::GroupNonUniformShuffleDown), relative_shuffles},
-    {"subgroupRotate", "Tn(Tn, uint)", values, in_subgroup(Spv::GroupNonUniformRotateKHR), rotations},
-    {"subgroupClusteredRotate", "Tn(Tn, uint, const uint)", values, in_subgroup(Spv::GroupNonUniformRotateKHR),
+    {"subgroupShuffle", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformShuffle), shuffles},
+    {"subgroupShuffleXor", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformShuffleXor), shuffles},
+    {"subgroupShuffleUp", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformShuffleUp), relative_shuffles},
+    {"subgroupShuffleDown", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformShuffleDown), relative_shuffles},
+    {"subgroupRotate", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformRotateKHR), rotations},
+    {"subgroupClusteredRotate", "Tn(Tn, uint, const uint)", any_scalar, in_subgroup(Spv::GroupNonUniformRotateKHR),
      rotations},
     REDUCTION("Add", numbers, ByScalar(Spv::GroupNonUniformFAdd, Spv::GroupNonUniformIAdd, Spv::GroupNonUniformIAdd)),
     REDUCTION("Mul", numbers, ByScalar(Spv::GroupNonUniformFMul, Spv::GroupNonUniformIMul, Spv::GroupNonUniformIMul)),
@@ -577,10 +577,10 @@ constexpr BuiltInFunction rows[] = {
     REDUCTION("And", integers | Scalar::Bool, bitwise(Spv::GroupNonUniformBitwiseAnd, Spv::GroupNonUniformLogicalAnd)),
     REDUCTION("Or", integers | Scalar::Bool, bitwise(Spv::GroupNonUniformBitwiseOr, Spv::GroupNonUniformLogicalOr)),
     REDUCTION("Xor", integers | Scalar::Bool, bitwise(Spv::GroupNonUniformBitwiseXor, Spv::GroupNonUniformLogicalXor)),
-    {"subgroupQuadBroadcast", "Tn(Tn, uint)", values, in_subgroup(Spv::GroupNonUniformQuadBroadcast), quads},
-    {"subgroupQuadSwapHorizontal", "Tn(Tn)", values, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 0}, quads},
-    {"subgroupQuadSwapVertical", "Tn(Tn)", values, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 1}, quads},
-    {"subgroupQuadSwapDiagonal", "Tn(Tn)", values, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 2}, quads},
+    {"subgroupQuadBroadcast", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformQuadBroadcast), quads},
+    {"subgroupQuadSwapHorizontal", "Tn(Tn)", any_scalar, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 0}, quads},
+    {"subgroupQuadSwapVertical", "Tn(Tn)", any_scalar, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 1}, quads},
+    {"subgroupQuadSwapDiagonal", "Tn(Tn)", any_scalar, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 2}, quads},
     {"subgroupQuadAll", "bool(bool)", {}, Spv::GroupNonUniformQuadAllKHR, with(EXT_shader_quad_control)},
     {"subgroupQuadAny", "bool(bool)", {}, Spv::GroupNonUniformQuadAnyKHR, with(EXT_shader_quad_control)},
     {"anyInvocation", "bool(bool)", {}, Spv::SubgroupAnyKHR, since(460)},
@@ -843,7 +843,7 @@ constexpr BuiltInFunction rows[] = {
      with(AMD_shader_fragment_mask), fragment_fetch_signatures},
     {"fragmentFetchAMD", {}, {}, {expand_fragment_fetch, Spv::FragmentFetchAMD, 1}, with(AMD_shader_fragment_mask),
      fragment_fetch_signatures},
-    {"subgroupPartitionNV", "U4(Tn)", values, Spv::GroupNonUniformPartitionEXT, partitions},
+    {"subgroupPartitionNV", "U4(Tn)", any_scalar, Spv::GroupNonUniformPartitionEXT, partitions},
     {"textureWeightedQCOM", "F4(sampler2D, F2, sampler2DArray)", {}, {expand_image_processing,
      Spv::ImageSampleWeightedQCOM}, image_processing},
     {"textureWeightedQCOM", "F4(sampler2D, F2, sampler1DArray)", {}, {expand_image_processing,
@@ -873,16 +873,16 @@ constexpr BuiltInFunction rows[] = {
 };
 // clang-format on
 
-constexpr NameIndex index(rows);
+constexpr NameIndex function_index(function_rows);
 
 }  // namespace
 
 std::span<const BuiltInFunction> built_in_functions(std::string_view name) {
-    return index.find_all(name);
+    return function_index.find_all(name);
 }
 
 std::span<const BuiltInFunction> all_built_in_functions() {
-    return rows;
+    return function_rows;
 }
 
 }  // namespace sheen::glsl
