@@ -62,7 +62,7 @@ public:
         std::string_view text = row.signature;
         const size_t open = text.find('(');
         result_ = {text.substr(0, open)};
-        for (text = text.substr(open + 1, text.size() - open - 2); !text.empty();) {
+        for (text = text.substr(0, text.rfind(')')).substr(open + 1); !text.empty();) {
             const size_t comma = std::min(text.find(','), text.size());
             parameters_.push_back(read_pattern(text.substr(0, comma)));
             text.remove_prefix(std::min(comma + 2, text.size()));
