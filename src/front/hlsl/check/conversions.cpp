@@ -98,6 +98,11 @@ bool have_same_components(Unit& unit, const Type* from, const Type* to) {
     return given == wanted;
 }
 
+bool have_same_members(const Type* from, const Type* to) {
+    return structure_of(from) != nullptr && structure_of(to) != nullptr && !structure_of(to)->members.empty() &&
+           std::ranges::equal(structure_of(from)->members, structure_of(to)->members, [](const Member& left, const Member& right) { return left.type == right.type && left.name == right.name; });
+}
+
 /// Hands out the components of some values in order, in pieces as large as the taker can use.
 class Components {
 public:
@@ -268,7 +273,7 @@ std::optional<uint32_t> conversion_cost(Unit& unit, const Type* from, const Type
          (given->of->kind == ObjectKind::Sampler &&
           given->of->traits.has(ObjectTrait::Legacy) != wanted->of->traits.has(ObjectTrait::Legacy)));
     if (is_from_heap || are_alike || range_fits(from, to) || derives_from(from, to) ||
-        (unit.follows_fxc() && have_same_components(unit, from, to))) {
+        (unit.follows_fxc() ? have_same_components(unit, from, to) : have_same_members(from, to))) {
         return cost::promotion;
     }
     return std::nullopt;

@@ -1,5 +1,7 @@
 #include "front/hlsl/check/operators.h"
 
+#include <charconv>
+
 #include "front/common/number.h"
 #include "front/hlsl/check/conversions.h"
 #include "front/hlsl/check/places.h"
@@ -9,6 +11,17 @@ namespace {
 
 using front::ByScalar;
 using enum TokenKind;
+
+std::optional<front::Number> read_literal(std::string_view spelling) {
+    if (!spelling.starts_with("0b") && !spelling.starts_with("0B")) {
+        return front::read_number(spelling);
+    }
+    front::Number number;
+    const auto [stop, error] = std::from_chars(spelling.begin() + 2, spelling.end(), number.integer, 2);
+    number.overflows = error == std::errc::result_out_of_range;
+    number.suffix = {stop, spelling.end()};
+    return error != std::errc::invalid_argument ? std::optional(number) : std::nullopt;
+}
 
 std::optional<Numeric> common_shape(Numeric left, Numeric right) {
     if (left.count() == 1 || right.count() == 1) {
@@ -154,7 +167,7 @@ const Type* common_arm_type(Unit& unit, Expr* condition, Expr*& if_true, Expr*& 
 }  // namespace
 
 Expr* check_number(Unit& unit, std::string_view spelling) {
-    const std::optional<front::Number> number = front::read_number(spelling);
+    const std::optional<front::Number> number = read_literal(spelling);
     const std::string suffix = number ? to_lower(number->suffix) : "";
     if (number && number->is_float && (suffix.empty() || suffix == "f" || suffix == "h" || suffix == "l")) {
         const Base half = unit.options.has_16_bit_types ? Base::Float16 : Base::Half;

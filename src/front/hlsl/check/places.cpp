@@ -258,6 +258,9 @@ bool is_assignable(const Unit& unit, const Expr* place) {
         return !root->variable->flags.has(VariableFlag::ReadOnly) &&
                !memory_qualifiers(place).has(front::Memory::ReadOnly);
     }
+    if (root->is(ExprKind::Bound) && !root->operands.empty()) {
+        return is_assignable(unit, root->operands[0]);
+    }
     return root->is(ExprKind::Dereference);
 }
 
@@ -265,9 +268,8 @@ bool check_assignable(Unit& unit, const Expr* place) {
     const bool can_assign = is_assignable(unit, place);
     if (!can_assign && !place->is_error()) {
         const Variable* root = root_variable(place);
-        const bool is_named = root != nullptr && root->flags.has(VariableFlag::ReadOnly);
-        unit.error("{} cannot be assigned to",
-                   is_named ? format_text("'{}' is constant, and", root->name) : "this expression");
+        const bool is_constant = root != nullptr && root->flags.has(VariableFlag::ReadOnly);
+        unit.error("{} cannot be assigned to", !is_constant ? "this expression" : root->type->is_block() ? "a uniform" : format_text("the constant '{}'", root->name));
     }
     return can_assign;
 }
@@ -306,13 +308,21 @@ Expr* store(Unit& unit, Expr* place, Expr* value) {
     place = stabilise(unit, steps, place);
     Expr* root = root_of(place);
     Expr* whole = value;
-    if (root != place) {
-        Expr* copy = steps.place(tree.scratch(root->type));
+    const Proxy proxy = *proxy_of(unit, root);
+    if (proxy.kind == Proxy::Kind::Output && root != place && place->operands[0] == root && proxy.output->is_leaf && component_count(root->type) == root->type->count) {
+        // A mesh shader may not read its outputs.
+        for (uint32_t position = 0; position < place->type->count; ++position) {
+            Expr* index = place->is(ExprKind::Swizzle) ? tree.u32(place->lanes()[position]) : place->operands[1];
+            write_component(unit, steps, *proxy.output, proxy.index, index, tree.part(value, position));
+        }
+        return steps.finish(value);
+    }
+    if (root != place) { Expr* copy = steps.place(tree.scratch(root->type));
         steps.run(tree.assign(copy, root));
         steps.run(tree.assign(rebase(unit, place, copy), value));
         whole = steps.value(copy);
     }
-    write_proxy(unit, steps, Proxy(*proxy_of(unit, root)), whole);
+    write_proxy(unit, steps, proxy, whole);
     return steps.finish(value);
 }
 

@@ -79,7 +79,7 @@ void EntryPoint::declare(Callee& callee, bool is_per_patch) {
     const Port output{.is_output = true, .vertices = is_per_patch ? 0 : output_vertices_, .is_per_patch = is_per_patch};
     if (!routine.result.type->is(TypeKind::Void)) {
         callee.result = add_varying(unit_, routine.result, routine.result.type, output);
-    } else if (routine.result.semantic) {
+    } else if (routine.result.semantic && unit_.follows_fxc()) {
         unit_.error_at(routine.result.loc, "a function that returns nothing cannot have a semantic");
     }
     for (Parameter& parameter : routine.parameters) {
@@ -146,8 +146,8 @@ EntryPoint::Callee::Argument EntryPoint::declare_vertices(Parameter& parameter) 
                    ? Callee::Argument{.input = main_.result}
                    : Callee::Argument{.value = unit_.error("the hull shader returns no control point for this patch")};
     }
-    if (input_vertices_ == nullptr) {
-        input_vertices_ = add_varying(unit_, parameter, type->element, {.vertices = type->count});
+    if (input_vertices_ == nullptr || stage_.stage != Stage::TessControl) {
+ input_vertices_ = add_varying(unit_, parameter, type->element, {.vertices = type->count});
     }
     return {.input = input_vertices_};
 }

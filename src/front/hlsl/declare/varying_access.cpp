@@ -153,6 +153,16 @@ void write_varying(Unit& unit, Steps& steps, const Varying& varying, Expr* verte
     }
 }
 
+void write_component(Unit& unit, Steps& steps, const Varying& leaf, Expr* vertex, Expr* index, Expr* value) {
+    front::TreeBuilder& tree = unit.tree;
+    if (inverts_y(unit, leaf)) {
+        Expr* is_y = check_binary(unit, TokenKind::EqualEqual, index, tree.u32(1));
+        value = check_select(unit, is_y, check_unary(unit, TokenKind::Minus, value), value);
+    }
+    Expr* place = tree.index(variable_at(unit, leaf, vertex), check_binary(unit, TokenKind::Plus, index, tree.u32(leaf.first_element)));
+    steps.run(tree.assign(place, convert(unit, value, place->type)));
+}
+
 Expr* place_of_varying(Unit& unit, const Varying& varying, Expr* vertex) {
     if (!varying.is_leaf || is_spread(varying) || inverts_y(unit, varying)) {
         return nullptr;

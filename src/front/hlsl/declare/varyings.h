@@ -66,6 +66,9 @@ void place_varyings(Unit& unit);
 Expr* read_varying(Unit& unit, const Varying& varying, Expr* vertex);
 void write_varying(Unit& unit, Steps& steps, const Varying& varying, Expr* vertex, Expr* value);
 
+/// For a varying without parts that is a vector, or an array of scalars.
+void write_component(Unit& unit, Steps& steps, const Varying& leaf, Expr* vertex, Expr* index, Expr* value);
+
 /// Null unless the varying is one variable that holds its value as it is.
 Expr* place_of_varying(Unit& unit, const Varying& varying, Expr* vertex);
 

@@ -130,8 +130,8 @@ Scope* Parser::parse_qualifier() {
 Symbol Parser::parse_declared_name() {
     if (!accept(Keyword::Operator)) {
         const Word word = word_at();
-        if (word.type != nullptr ||
-            (word.object_class != nullptr && word.object_class->kind == ObjectKind::ConstantBuffer)) {
+        const bool is_reserved = word.type != nullptr && (unit_.follows_fxc() || numeric_of(word.type).shape == Shape::Scalar);
+if (is_reserved || (word.object_class != nullptr && word.object_class->kind == ObjectKind::ConstantBuffer)) {
             tokens_.fail_expecting("a name");
         }
         return expect_name();
