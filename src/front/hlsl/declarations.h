@@ -34,6 +34,7 @@ struct Attribute {
     std::string_view name;  ///< In lower case, with any namespace, as in `vk::binding`.
     SourceLoc loc;
     Exprs arguments;
+    bool has_capitals = false;
 };
 
 using Attributes = std::span<const Attribute>;
@@ -151,6 +152,7 @@ struct Routine {
     size_t horizon = 0;           ///< Its body cannot see what is declared after this token.
     bool is_instance = false;     ///< Of a template.
     bool is_checked = false;
+    std::vector<Routine*> sized_copies;  ///< If an array parameter has no size: one for each list of sizes.
 
     front::Function* function = nullptr;  ///< Made on first use.
     Variable* self = nullptr;             ///< Passed in and out only if the body changes it.

@@ -2,6 +2,7 @@
 
 #include "front/common/call_graph.h"
 #include "front/common/lower/lower.h"
+#include "front/hlsl/check/operators.h"
 #include "front/hlsl/declare/bindings.h"
 #include "front/hlsl/declare/entry_point.h"
 #include "front/hlsl/declare/resources.h"
@@ -131,13 +132,14 @@ void build_module(Unit& unit, Parser& parser) {
             entry.finish(options.entry_name.empty() ? unit.text(routine->result.name)
                                                     : std::string_view(options.entry_name));
         }
-        render_targets = entry.render_target_count();
+        render_targets = unit.follows_fxc() ? entry.render_target_count() : 0;
         unit.stage = nullptr;
     }
     if (diagnostics.has_errors()) {
         return;
     }
 
+    settle_divisions(unit);
     finish_block(unit, unit.uniform_parameters, true);
     front::check_call_graph(unit.program, diagnostics);
     assign_bindings(unit, render_targets);

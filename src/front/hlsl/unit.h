@@ -27,6 +27,7 @@ struct Resource {
     size_t order = 0;             ///< In which resources take the bindings that are free.
     bool is_used = false;
     bool is_in_heap = false;
+    bool lacks_register = false;  ///< Its struct has registers, but none of its kind.
 
     Variable* counter = nullptr;
     Resource* texture = nullptr;  ///< The one that goes with a sampler of Direct3D 9.
@@ -42,15 +43,16 @@ struct UniformBlock {
 
 /// What the source can assign to but that is no place in memory. Its expression reads it.
 struct Proxy {
-    enum class Kind : uint8_t { Texel, MatrixElements, BitField, Output };
+    enum class Kind : uint8_t { Texel, MatrixElements, BitField, Output, Cast };
 
     Kind kind;
-    Expr* base = nullptr;               ///< The texture, the matrix, or the word that holds the bits.
+    Expr* base = nullptr;               ///< The texture, the matrix, the word that holds the bits, or what is cast.
     Expr* index = nullptr;              ///< The coordinate, or the vertex or primitive. Null for all of a mesh output.
     std::array<uint8_t, 4> elements{};  ///< Counted by rows.
     uint32_t count = 0;
     const Member* member = nullptr;
     const Varying* output = nullptr;
+    const Type* type = nullptr;  ///< That the base is cast to.
 };
 
 struct StageInterface;
@@ -83,12 +85,17 @@ public:
     ExprList initialisers;
     std::vector<front::Function::Call> initialiser_calls;
 
+    std::vector<Expr*> divisions;  ///< Of integers, by a variable that may prove never to change.
+
     Routine* routine = nullptr;       ///< Whose body is being checked.
     std::vector<Routine*> unchecked;  ///< Called, and waiting for that.
     StageInterface* stage = nullptr;  ///< Of the entry point that reaches the code; null if none does.
 
     /// Whether FXC's rules hold rather than DXC's.
     bool follows_fxc() const { return options.profile.major < 6; }
+    /// Whether results and refusals are those of Direct3D itself, where DXC's SPIR-V differs.
+    bool follows_direct3d() const { return follows_fxc() || options.auto_binding == AutoBinding::Direct3D; }
+
     bool has_2021_rules() const { return !follows_fxc() && options.version >= 2021; }
 
     std::string_view text(Symbol symbol) const { return context.symbols[symbol]; }

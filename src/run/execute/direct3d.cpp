@@ -103,7 +103,7 @@ private:
         driver::Options options{.language = driver::Language::Hlsl,
                                 .product = shader.stage ? driver::Product::Module : driver::Product::PreprocessedText,
                                 .warnings = driver::WarningPolicy::Suppress,
-                                .optimisation = {.level = level_}};
+                                .optimisation = {.level = level_, .strict_floats = true}};
         options.glsl.target = shader_target;
         options.hlsl = {.profile = {shader.stage, model_ / 10, model_ % 10},
                         .has_16_bit_types = part_.has_16_bit_types,

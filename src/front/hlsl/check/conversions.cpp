@@ -100,7 +100,10 @@ bool have_same_components(Unit& unit, const Type* from, const Type* to) {
 
 bool have_same_members(const Type* from, const Type* to) {
     return structure_of(from) != nullptr && structure_of(to) != nullptr && !structure_of(to)->members.empty() &&
-           std::ranges::equal(structure_of(from)->members, structure_of(to)->members, [](const Member& left, const Member& right) { return left.type == right.type && left.name == right.name; });
+           std::ranges::equal(structure_of(from)->members, structure_of(to)->members,
+                              [](const Member& left, const Member& right) {
+                                  return left.type == right.type && left.name == right.name;
+                              });
 }
 
 /// Hands out the components of some values in order, in pieces as large as the taker can use.
@@ -272,8 +275,8 @@ std::optional<uint32_t> conversion_cost(Unit& unit, const Type* from, const Type
           given->count >= wanted->count) ||
          (given->of->kind == ObjectKind::Sampler &&
           given->of->traits.has(ObjectTrait::Legacy) != wanted->of->traits.has(ObjectTrait::Legacy)));
-    if (is_from_heap || are_alike || range_fits(from, to) || derives_from(from, to) ||
-        (unit.follows_fxc() ? have_same_components(unit, from, to) : have_same_members(from, to))) {
+    if (is_from_heap || are_alike || range_fits(from, to) || derives_from(from, to) || have_same_members(from, to) ||
+        ((unit.follows_fxc() || (is_array(from) && is_array(to))) && have_same_components(unit, from, to))) {
         return cost::promotion;
     }
     return std::nullopt;
@@ -340,8 +343,8 @@ Expr* cast(Unit& unit, Expr* value, const Type* type) {
     const Type* from = value->type;
     const bool has_components = (is_aggregate(from) || is_numeric(from)) && (is_aggregate(type) || is_numeric(type)) &&
                                 !type->is_unsized_array();
-    const bool cuts_matrix =
-        unit.follows_fxc() && (is_matrix(from) || is_matrix(type)) && component_count(from) != component_count(type);
+    const bool cuts_matrix = unit.follows_fxc() && (numeric_of(from).is_grid() || numeric_of(type).rows > 1) &&
+                             component_count(from) != component_count(type);
     if (!has_components || (is_numeric(from) && is_numeric(type)) || cuts_matrix ||
         component_count(from) < component_count(type)) {
         return value->is_error() ? value : unit.error("cannot cast from '{}' to '{}'", name_of(from), name_of(type));

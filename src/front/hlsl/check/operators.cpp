@@ -129,14 +129,43 @@ ByScalar instructions_for(TokenKind op) {
     }
 }
 
-/// FXC refuses a division by a constant zero. DXC's result is Direct3D's: all bits set.
-Expr* divide_by_zero(Unit& unit, Expr* dividend) {
-    if (unit.follows_fxc()) {
-        return unit.error("division by zero");
+/// The constant that an operand always is; none if it may vary.
+ir::ValueId fixed_value(const Expr* operand) {
+    if (operand->is(ExprKind::Variable) && !operand->variable->flags.has(VariableFlag::NeedsMemory)) {
+        return operand->variable->initialiser;
     }
-    Steps steps(unit.tree);
-    steps.value(dividend);
-    return steps.finish(convert(unit, unit.tree.i32(-1), dividend->type));
+    return operand->is(ExprKind::Constant) ? operand->value() : ir::ValueId();
+}
+
+/// FXC refuses a division by a constant zero. For DXC that is undefined, as is one that overflows, and it gives 0.
+void settle_division(Unit& unit, Expr& division) {
+    const Type* type = division.type;
+    const ir::ValueId divisor = fixed_value(division.operands[1]);
+    const bool is_by_zero = divisor == unit.zero(type)->value();
+    const bool overflows = type->is_scalar(Scalar::I32) && divisor == unit.module.i32(-1) &&
+                           fixed_value(division.operands[0]) == unit.module.i32(INT32_MIN);
+    if (is_by_zero && unit.follows_fxc()) {
+        unit.error_at(division.loc, "division by zero");
+    } else if (!unit.follows_fxc() && (is_by_zero || overflows)) {
+        division = *unit.tree.sequence({division.operands[0], unit.zero(type)});
+    }
+}
+
+Expr* divide_integers(Unit& unit, TokenKind op, Expr* left, Expr* right) {
+    const Base base = base_of(left->type);
+    if (unit.follows_direct3d() && (base == Base::Min16Int || base == Base::Min12Int)) {
+        return unit.error("Direct3D cannot divide signed integers of minimum precision");
+    }
+    const bool is_by_zero = right->is(ExprKind::Constant) && right->value() == unit.zero(right->type)->value();
+    if (is_by_zero) {
+        return unit.follows_fxc() ? unit.error("division by zero") : unit.tree.sequence({settle(unit, left), right});
+    }
+    Expr* division = apply(unit, instructions_for(op), {left, right});
+    if (!division->is(ExprKind::Operation) || !right->is(ExprKind::Variable) || !right->variable->initialiser ||
+        !unit.follows_direct3d()) {
+        return division;
+    }
+    return unit.tree.sequence({unit.divisions.emplace_back(division)});
 }
 
 /// Brings the arms of a choice to one type. Null if they are not numeric and differ.
@@ -188,6 +217,11 @@ Expr* check_number(Unit& unit, std::string_view spelling) {
     }
 
     Base base = number->integer > INT64_MAX ? Base::Uint64 : Base::LiteralInt;
+    if (suffix.empty() && unit.follows_fxc() && number->integer > INT32_MAX) {
+        const Base narrow = number->is_decimal ? Base::Int : Base::Uint;
+        return unit.tree.constant(unit.types.scalar(narrow),
+                                  unit.module.constant(scalar_of(narrow), number->integer & UINT32_MAX));
+    }
     if (!suffix.empty()) {
         const bool is_wide = (longs > 0 && !unit.follows_fxc()) || number->integer > UINT32_MAX;
         base = base_for(ir::integer_scalar(is_wide ? 64 : 32, !is_unsigned));
@@ -195,7 +229,7 @@ Expr* check_number(Unit& unit, std::string_view spelling) {
     return unit.tree.constant(unit.types.scalar(base), unit.module.constant(scalar_of(base), number->integer));
 }
 
-std::optional<Numeric> common_type(Unit& unit, Exprs operands) {
+std::optional<Numeric> common_type(Unit& unit, Exprs operands, bool cuts_both) {
     std::optional<Numeric> common;
     bool has_concrete_integer = false;
     bool is_known = true;
@@ -207,7 +241,10 @@ std::optional<Numeric> common_type(Unit& unit, Exprs operands) {
             return std::nullopt;
         }
         const Numeric next = numeric_of(operand->type);
-        const std::optional<Numeric> shape = common ? common_shape(*common, next) : next;
+        std::optional<Numeric> shape = common ? common_shape(*common, next) : next;
+        if (!shape && cuts_both && common->shape == next.shape) {
+            shape = {next.base, next.shape, std::min(common->rows, next.rows), std::min(common->columns, next.columns)};
+        }
         if (!shape) {
             unit.error("the shapes of '{}' and '{}' do not go together", name_of(unit.types.numeric(*common)),
                        name_of(operand->type));
@@ -224,6 +261,12 @@ std::optional<Numeric> common_type(Unit& unit, Exprs operands) {
         common->base = weakened(unit, common->base, operands);
     }
     return common;
+}
+
+void settle_divisions(Unit& unit) {
+    for (Expr* division : std::exchange(unit.divisions, {})) {
+        settle_division(unit, *division);
+    }
 }
 
 Expr* check_unary(Unit& unit, TokenKind op, Expr* operand) {
@@ -281,9 +324,8 @@ Expr* check_binary(Unit& unit, TokenKind op, Expr* left, Expr* right) {
     if (op >= Less && op <= BangEqual) {
         return check_comparison(unit, op, left, right);
     }
-    if ((op == Slash || op == Percent) && !is_float(common->base) && right->is(ExprKind::Constant) &&
-        right->value() == unit.zero(type)->value()) {
-        return divide_by_zero(unit, left);
+    if ((op == Slash || op == Percent) && !is_float(common->base)) {
+        return divide_integers(unit, op, left, right);
     }
     return apply(unit, instructions_for(op), {left, right});
 }
@@ -319,13 +361,14 @@ Expr* check_select(Unit& unit, Expr* condition, Expr* if_true, Expr* if_false) {
     const Numeric tests = numeric_of(condition->type);
     if (tests.count() > 1) {
         const Numeric arms = numeric_of(type);
-        const bool fits = arms.count() == 1 ||
-                          (unit.follows_fxc() ? arms.with(tests.base) == tests : common_shape(tests, arms).has_value());
+        const bool fits =
+            arms.count() == 1 || (unit.follows_fxc() ? arms.rows == tests.rows && arms.columns == tests.columns
+                                                     : common_shape(tests, arms).has_value());
         if (!is_numeric(type) || !fits) {
             return unit.error("a condition of type '{}' cannot choose between values of type '{}'",
                               name_of(condition->type), name_of(type));
         }
-        const Numeric shape = *common_shape(tests, arms);
+        const Numeric shape = *common_shape(arms, tests);
         type = unit.types.numeric(shape.with(arms.base));
         const ExprList operands = {convert(unit, condition, unit.types.numeric(shape.with(Base::Bool))),
                                    convert(unit, if_true, type), convert(unit, if_false, type)};
@@ -346,6 +389,9 @@ Expr* check_select(Unit& unit, Expr* condition, Expr* if_true, Expr* if_false) {
 }
 
 Expr* check_assignment(Unit& unit, TokenKind op, Expr* place, Expr* value) {
+    if (is_cast_only_for_arguments(unit, place)) {
+        return unit.error("this cast cannot be assigned to");
+    }
     if (!check_assignable(unit, place)) {
         return unit.tree.error();
     }

@@ -19,6 +19,10 @@ Expr* check_assignment(Unit& unit, TokenKind op, Expr* place, Expr* value);
 Expr* check_increment(Unit& unit, TokenKind op, Expr* place, bool is_prefix);
 
 /// The type that numeric operands are brought to. Nothing, after an error, if they have none.
-std::optional<Numeric> common_type(Unit& unit, Exprs operands);
+/// With `cuts_both`, neither of two matrices need fit within the other.
+std::optional<Numeric> common_type(Unit& unit, Exprs operands, bool cuts_both = false);
+
+/// Settles the divisions by a variable that never changes, once the bodies that could change it have been checked.
+void settle_divisions(Unit& unit);
 
 }  // namespace sheen::hlsl

@@ -88,6 +88,8 @@ Expr* read_proxy(Unit& unit, const Proxy& proxy) {
         return extract_bits(unit, proxy.base, *proxy.member);
     case Proxy::Kind::Output:
         return read_varying(unit, *proxy.output, proxy.index);
+    case Proxy::Kind::Cast:
+        return cast(unit, proxy.base, proxy.type);
     case Proxy::Kind::MatrixElements:
         break;
     }
@@ -100,6 +102,25 @@ Expr* read_proxy(Unit& unit, const Proxy& proxy) {
     return steps.finish(unit.tree.construct(unit.types.vector(base_of(matrix->type), proxy.count), components));
 }
 
+/// `whole` holds numbers, in arrays of any depth.
+Expr* flat_component(Unit& unit, Expr* whole, uint32_t index) {
+    if (!is_array(whole->type)) {
+        return component(unit, whole, index);
+    }
+    const auto each = static_cast<uint32_t>(component_count(whole->type->element));
+    return flat_component(unit, unit.tree.part(whole, index / each), index % each);
+}
+
+void write_through_cast(Unit& unit, Steps& steps, Expr* place, Expr* value) {
+    const bool cuts_rows = is_matrix(place->type) && is_matrix(value->type);
+    const uint32_t kept = cuts_rows ? numeric_of(value->type).columns : 1;
+    const uint32_t stride = cuts_rows ? numeric_of(place->type).columns : 1;
+    for (uint32_t index = 0; index < component_count(value->type); ++index) {
+        Expr* target = flat_component(unit, place, index / kept * stride + index % kept);
+        steps.run(store(unit, target, convert(unit, flat_component(unit, value, index), target->type)));
+    }
+}
+
 void write_proxy(Unit& unit, Steps& steps, const Proxy& proxy, Expr* value) {
     switch (proxy.kind) {
     case Proxy::Kind::Texel:
@@ -108,6 +129,8 @@ void write_proxy(Unit& unit, Steps& steps, const Proxy& proxy, Expr* value) {
         return steps.run(store(unit, proxy.base, insert_bits(unit, proxy.base, *proxy.member, value)));
     case Proxy::Kind::Output:
         return write_varying(unit, steps, *proxy.output, proxy.index, value);
+    case Proxy::Kind::Cast:
+        return write_through_cast(unit, steps, proxy.base, value);
     case Proxy::Kind::MatrixElements:
         for (uint32_t index = 0; index < proxy.count; ++index) {
             steps.run(store(unit, component(unit, proxy.base, proxy.elements[index]), component(unit, value, index)));
@@ -158,9 +181,23 @@ Expr* check_subscript(Unit& unit, Expr* base, Expr* index) {
                                                             : numeric.columns;
     if (unit.tree.is_known(index) && count != 0) {
         const int64_t number = *unit.tree.integer_value(index);
-        if (number < 0 || number >= count) {
+        // DXC lets a shader read past an array into the rest of its constant buffer.
+        const Variable* root = root_variable(base);
+        const bool may_overrun =
+            root != nullptr && root->storage == spv::StorageClass::Uniform && is_array(type) && !unit.follows_fxc();
+        if (number < 0 || (number >= count && !may_overrun)) {
             return unit.error("index {} is out of the bounds of '{}'", number, name_of(type));
         }
+    }
+    if (!unit.tree.is_known(index) && holds_resources(type) &&
+        unit.options.profile.is_before(is_resource(innermost(type)) ? 5 : 6, is_resource(innermost(type)) ? 1 : 0)) {
+        return unit.error("this shader model cannot index '{}' at run time", name_of(type));
+    }
+    if (unit.follows_fxc() && base->is(ExprKind::Call) && !unit.tree.is_known(index)) {
+        // FXC evaluates the index first.
+        Steps steps(unit.tree);
+        index = steps.value(index);
+        return steps.finish(check_subscript(unit, unit.tree.sequence({base}), index));
     }
     if (is_array(type)) {
         return unit.tree.index(base, index);
@@ -227,6 +264,32 @@ Expr* insert_bits(Unit& unit, Expr* word, const Member& member, Expr* value) {
                         check_binary(unit, TokenKind::Amp, shifted, bits(mask)));
 }
 
+Expr* check_cast(Unit& unit, Expr* operand, const Type* type) {
+    const Type* from = operand->type;
+    const bool are_numbers =
+        is_numeric(innermost(from)) && is_numeric(innermost(type)) && is_array(from) == is_array(type);
+    if (from == type || !are_numbers) {
+        return cast(unit, operand, type);
+    }
+    const Proxy* inner = proxy_of(unit, operand);
+    const bool converts = base_of(innermost(from)) != base_of(innermost(type)) || is_matrix(from) != is_matrix(type);
+    const bool is_converted_twice =
+        inner != nullptr && inner->kind == Proxy::Kind::Cast && base_of(inner->type) != base_of(inner->base->type);
+    const bool is_place = is_assignable(unit, operand) && component_count(type) <= component_count(from) &&
+                          !is_converted_twice && (unit.follows_fxc() || (!converts && !is_matrix(from)));
+    return is_place ? make_proxy(unit, {.kind = Proxy::Kind::Cast, .base = operand, .type = type})
+                    : as_value(unit, cast(unit, operand, type));
+}
+
+bool is_cast_only_for_arguments(const Unit& unit, const Expr* place) {
+    const Proxy* proxy = proxy_of(unit, place);
+    if (proxy == nullptr || proxy->kind != Proxy::Kind::Cast) {
+        return false;
+    }
+    return unit.follows_fxc() ? base_of(innermost(proxy->type)) != base_of(innermost(proxy->base->type))
+                              : proxy->type->is(TypeKind::Vector);
+}
+
 /// A proxy is a sequence of one step, which has no other use for its detail.
 Expr* make_proxy(Unit& unit, const Proxy& proxy) {
     Expr* value = read_proxy(unit, proxy);
@@ -269,7 +332,9 @@ bool check_assignable(Unit& unit, const Expr* place) {
     if (!can_assign && !place->is_error()) {
         const Variable* root = root_variable(place);
         const bool is_constant = root != nullptr && root->flags.has(VariableFlag::ReadOnly);
-        unit.error("{} cannot be assigned to", !is_constant ? "this expression" : root->type->is_block() ? "a uniform" : format_text("the constant '{}'", root->name));
+        unit.error("{} cannot be assigned to", !is_constant             ? "this expression"
+                                               : root->type->is_block() ? "a uniform"
+                                                                        : format_text("the constant '{}'", root->name));
     }
     return can_assign;
 }
@@ -309,7 +374,8 @@ Expr* store(Unit& unit, Expr* place, Expr* value) {
     Expr* root = root_of(place);
     Expr* whole = value;
     const Proxy proxy = *proxy_of(unit, root);
-    if (proxy.kind == Proxy::Kind::Output && root != place && place->operands[0] == root && proxy.output->is_leaf && component_count(root->type) == root->type->count) {
+    if (proxy.kind == Proxy::Kind::Output && root != place && place->operands[0] == root && proxy.output->is_leaf &&
+        component_count(root->type) == root->type->count) {
         // A mesh shader may not read its outputs.
         for (uint32_t position = 0; position < place->type->count; ++position) {
             Expr* index = place->is(ExprKind::Swizzle) ? tree.u32(place->lanes()[position]) : place->operands[1];
@@ -317,7 +383,8 @@ Expr* store(Unit& unit, Expr* place, Expr* value) {
         }
         return steps.finish(value);
     }
-    if (root != place) { Expr* copy = steps.place(tree.scratch(root->type));
+    if (root != place) {
+        Expr* copy = steps.place(tree.scratch(root->type));
         steps.run(tree.assign(copy, root));
         steps.run(tree.assign(rebase(unit, place, copy), value));
         whole = steps.value(copy);

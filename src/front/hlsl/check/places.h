@@ -16,6 +16,11 @@ Expr* member_of(Unit& unit, Expr* base, const Member& member);
 /// `word` with `value` in the place of a bit-field.
 Expr* insert_bits(Unit& unit, Expr* word, const Member& member, Expr* value);
 
+/// A cast as the source writes it. One that only cuts a place short can be assigned to, and with FXC one that converts
+/// it can be an `out` argument.
+Expr* check_cast(Unit& unit, Expr* operand, const Type* type);
+bool is_cast_only_for_arguments(const Unit& unit, const Expr* place);
+
 Expr* make_proxy(Unit& unit, const Proxy& proxy);
 
 /// Null if `expr` is not one. The pointer lasts until the next is made.

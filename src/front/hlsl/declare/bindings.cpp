@@ -48,9 +48,12 @@ public:
             return space_of(resource) << 8 | static_cast<uint8_t>(resource.kind);
         };
         for (const Resource* resource : resources_) {
-            const bool reserves = has_register(*resource) && (resource->is_used || unit_.follows_fxc());
-            if (reserves && !registers.take(file_of(*resource), resource->place->number) && resource->is_used &&
-                resource->kind != 's') {
+            if (resource->lacks_register && resource->is_used) {
+                unit_.error_at(resource->variable->loc, "'{}' needs a register, as the rest of its struct has",
+                               resource->variable->name);
+            }
+            if (has_register(*resource) && !registers.take(file_of(*resource), resource->place->number) &&
+                resource->is_used && resource->kind != 's') {
                 unit_.error_at(resource->variable->loc, "the register of '{}' is already taken",
                                resource->variable->name);
             }

@@ -4,7 +4,7 @@
 
 namespace sheen::hlsl {
 
-/// Gives every resource and counter its set and binding, as docs/hlsl.md describes. Direct3D numbers a pixel shader's
+/// Gives every resource and counter its set and binding, as docs/hlsl.md describes. FXC numbers a pixel shader's
 /// writable resources after its `render_targets`.
 void assign_bindings(Unit& unit, uint32_t render_targets);
 

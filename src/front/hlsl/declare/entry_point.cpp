@@ -42,6 +42,9 @@ EntryPoint::EntryPoint(Unit& unit, Routine& routine, Stage stage)
         unit.built_ins.clear();
     }
     unit.tree.loc = routine.result.loc;
+    if (routine.result.has(Modifier::Inline) && !unit.follows_fxc() && unit.follows_direct3d()) {
+        unit.error("from shader model 6, Direct3D has no inline entry points");
+    }
     apply_stage_attributes(unit, stage_);
 
     if (const Attribute* count = routine.result.attribute("outputcontrolpoints");
@@ -92,11 +95,10 @@ void EntryPoint::declare(Callee& callee, bool is_per_patch) {
 EntryPoint::Callee::Argument EntryPoint::declare_parameter(Parameter& parameter, Port output) {
     const Type* type = parameter.type;
     if (parameter.has(Modifier::Uniform) || (is_resource(innermost(type)) && !parameter.has(Modifier::Out))) {
-        const Entity uniform = declare_uniform(unit_, unit_.uniform_parameters, parameter);
-        for (Resource* resource : uniform.resources) {
-            resource->is_used = true;
+        if (!unit_.follows_fxc() && unit_.follows_direct3d()) {
+            unit_.error("from shader model 6, Direct3D has no uniform parameters");
         }
-        return {.value = uniform.value};
+        return {.value = declare_uniform_parameter(unit_, parameter)};
     }
     if (stage_.stage >= Stage::RayGeneration || parameter.has(Modifier::Payload)) {
         return {.value = parameter.alias = declare_payload(parameter)};
@@ -147,7 +149,7 @@ EntryPoint::Callee::Argument EntryPoint::declare_vertices(Parameter& parameter) 
                    : Callee::Argument{.value = unit_.error("the hull shader returns no control point for this patch")};
     }
     if (input_vertices_ == nullptr || stage_.stage != Stage::TessControl) {
- input_vertices_ = add_varying(unit_, parameter, type->element, {.vertices = type->count});
+        input_vertices_ = add_varying(unit_, parameter, type->element, {.vertices = type->count});
     }
     return {.input = input_vertices_};
 }

@@ -16,6 +16,8 @@ front::Packing packing_for(Layout layout, spv::StorageClass storage);
 /// Gives a global that is not static its place: numbers in `block`, and each resource in a global of its own.
 Entity declare_uniform(Unit& unit, UniformBlock& block, const Declarator& declarator);
 
+Expr* declare_uniform_parameter(Unit& unit, const Declarator& declarator);
+
 /// Lays out a block that has all its members.
 void finish_block(Unit& unit, UniformBlock& block, bool is_implicit);
 

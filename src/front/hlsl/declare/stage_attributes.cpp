@@ -17,10 +17,10 @@ struct ModeRow {
     std::optional<spv::ExecutionMode> mode;
 };
 
-constexpr Stages hull = Stage::TessControl;
+constexpr Stages hull_only = Stage::TessControl;
 constexpr Stages tessellation = {Stage::TessControl, Stage::TessEvaluation};
-constexpr Stages pixel = Stage::Fragment;
-constexpr Stages mesh = Stage::Mesh;
+constexpr Stages pixel_only = Stage::Fragment;
+constexpr Stages mesh_only = Stage::Mesh;
 
 // clang-format off
 constexpr ModeRow mode_rows[] = {
@@ -34,21 +34,21 @@ constexpr ModeRow mode_rows[] = {
     {"outputtopology", "line", tessellation, {}},
     {"outputtopology", "triangle_cw", tessellation, VertexOrderCw},
     {"outputtopology", "triangle_ccw", tessellation, VertexOrderCcw},
-    {"outputtopology", "point", mesh, OutputPoints},
-    {"outputtopology", "line", mesh, OutputLinesEXT},
-    {"outputtopology", "triangle", mesh, OutputTrianglesEXT},
-    {"earlydepthstencil", "", pixel, EarlyFragmentTests},
-    {"waveopsincludehelperlanes", "", pixel, MaximallyReconvergesKHR},
-    {"waveopsincludehelperlanes", "", pixel, RequireFullQuadsKHR},
-    {"vk::post_depth_coverage", "", pixel, PostDepthCoverage},
-    {"vk::early_and_late_tests", "", pixel, EarlyAndLateFragmentTestsAMD},
-    {"vk::depth_unchanged", "", pixel, DepthUnchanged},
-    {"vk::stencil_ref_unchanged_front", "", pixel, StencilRefUnchangedFrontAMD},
-    {"vk::stencil_ref_greater_equal_front", "", pixel, StencilRefGreaterFrontAMD},
-    {"vk::stencil_ref_less_equal_front", "", pixel, StencilRefLessFrontAMD},
-    {"vk::stencil_ref_unchanged_back", "", pixel, StencilRefUnchangedBackAMD},
-    {"vk::stencil_ref_greater_equal_back", "", pixel, StencilRefGreaterBackAMD},
-    {"vk::stencil_ref_less_equal_back", "", pixel, StencilRefLessBackAMD},
+    {"outputtopology", "point", mesh_only, OutputPoints},
+    {"outputtopology", "line", mesh_only, OutputLinesEXT},
+    {"outputtopology", "triangle", mesh_only, OutputTrianglesEXT},
+    {"earlydepthstencil", "", pixel_only, EarlyFragmentTests},
+    {"waveopsincludehelperlanes", "", pixel_only, MaximallyReconvergesKHR},
+    {"waveopsincludehelperlanes", "", pixel_only, RequireFullQuadsKHR},
+    {"vk::post_depth_coverage", "", pixel_only, PostDepthCoverage},
+    {"vk::early_and_late_tests", "", pixel_only, EarlyAndLateFragmentTestsAMD},
+    {"vk::depth_unchanged", "", pixel_only, DepthUnchanged},
+    {"vk::stencil_ref_unchanged_front", "", pixel_only, StencilRefUnchangedFrontAMD},
+    {"vk::stencil_ref_greater_equal_front", "", pixel_only, StencilRefGreaterFrontAMD},
+    {"vk::stencil_ref_less_equal_front", "", pixel_only, StencilRefLessFrontAMD},
+    {"vk::stencil_ref_unchanged_back", "", pixel_only, StencilRefUnchangedBackAMD},
+    {"vk::stencil_ref_greater_equal_back", "", pixel_only, StencilRefGreaterBackAMD},
+    {"vk::stencil_ref_less_equal_back", "", pixel_only, StencilRefLessBackAMD},
 };
 
 constexpr std::array<std::string_view, front::stage_count> stage_names = {
@@ -78,16 +78,21 @@ void apply_mode_rows(Unit& unit, StageInterface& stage, const Attribute& attribu
 }
 
 void apply_group_size(Unit& unit, StageInterface& stage, const Attribute& attribute) {
-    if (attribute.arguments.size() != 3) {
-        unit.error_at(attribute.loc, "'numthreads' takes three arguments");
+    if (attribute.arguments.size() != 3 || (attribute.has_capitals && unit.follows_fxc())) {
+        unit.error_at(attribute.loc,
+                      "'numthreads' takes three arguments, and before shader model 6 is spelt in lower case");
         return;
     }
     ir::ValueList sizes;
     std::array<uint64_t, 3> known{};
     for (size_t axis = 0; axis < 3; ++axis) {
+        // FXC takes the first value of a static.
         Expr* size = attribute.arguments[axis];
+        if (unit.follows_fxc() && size->is(ExprKind::Variable) && size->variable->initialiser) {
+            size = unit.tree.constant(size->type, size->variable->initialiser);
+        }
         const bool is_specialized = unit.tree.integer_value(size) && !unit.tree.is_known(size);
-        known[axis] = is_specialized ? 1 : unit.number_in(attribute, axis);
+        known[axis] = is_specialized ? 1 : unit.number_in({attribute.name, attribute.loc, ExprList(3, size)}, axis);
         sizes.push_back(convert(unit, size, Base::Uint)->value());
     }
 
@@ -133,11 +138,11 @@ void apply_stage_attributes(Unit& unit, StageInterface& stage) {
         }
         return attribute;
     };
-    required("outputtopology", mesh);
+    required("outputtopology", mesh_only);
     if (const Attribute* size = required("numthreads", {Stage::Compute, Stage::Task, Stage::Mesh})) {
         apply_group_size(unit, stage, *size);
     }
-    if (const Attribute* count = required("outputcontrolpoints", hull)) {
+    if (const Attribute* count = required("outputcontrolpoints", hull_only)) {
         stage.add_mode(unit.module, OutputVertices, {unit.number_in(*count)});
     }
     if (const Attribute* count = required("maxvertexcount", Stage::Geometry)) {

@@ -54,6 +54,7 @@ public:
         }
 
         ExprList parts;
+        begins_register_ = true;
         if (is_array(type)) {
             for (uint32_t index = 0; index < type->count; ++index) {
                 parts.push_back(add(type->element, format_text("{}[{}]", name, index), described));
@@ -61,7 +62,8 @@ public:
             return unit_.tree.construct(type, parts);
         }
         for (const Member& member : structure_of(type)->members) {
-            parts.push_back(add(member.type, format_text("{}.{}", name, unit_.text(member.name)), member));
+            parts.push_back(convert(
+                unit_, add(member.type, format_text("{}.{}", name, unit_.text(member.name)), member), member.type));
         }
         return construct_struct(unit_, type, parts);
     }
@@ -83,7 +85,12 @@ private:
                                  .loc = declarator_.loc,
                                  .precision = precision_of(type),
                                  .order = described.stored_order(),
-                                 .offset = resources.empty() ? offset_asked(type) : std::nullopt});
+                                 .offset = std::ranges::find(resources, block_.resource) == resources.end()
+                                               ? offset_asked(type)
+                                               : std::nullopt});
+        if (std::exchange(begins_register_, false) && record.packing == front::Packing::Registers) {
+            record.fields.back().alignment = register_size;
+        }
         if (block_.storage == StorageClass::StorageBuffer) {
             record.fields.back().memory = front::Memory::ReadOnly;
         }
@@ -110,7 +117,7 @@ private:
             return declarator_.pack_offset;
         }
         const auto found = std::ranges::find(declarator_.registers, 'c', &Register::kind);
-        const bool is_loose = &block_ == &unit_.loose_uniforms || &block_ == &unit_.uniform_parameters;
+        const bool is_loose = &block_ == &unit_.loose_uniforms;
         return found != declarator_.registers.end() && is_loose ? std::optional(found->number * register_size)
                                                                 : std::nullopt;
     }
@@ -121,15 +128,25 @@ private:
             is_array(type) ? std::optional(static_cast<uint32_t>(component_count(type))) : std::nullopt;
         Resource& resource = add_resource(unit_, declarator_, unit_.tree.arena.copy_text(name), innermost(type), count);
         resource.binding_offset = next_binding_++;
+        begins_register_ = true;
         resources.push_back(&resource);
 
         uint32_t& taken = registers_taken_[std::string_view("bstu").find(resource.kind) % registers_taken_.size()];
         for (const Register& place : declarator_.registers) {
-            const bool must_match =
-                !is_resource(innermost(declarator_.type)) || unit_.options.auto_binding == AutoBinding::Direct3D;
+            const bool must_match = !is_resource(innermost(declarator_.type)) || unit_.follows_fxc();
             if (place.kind == resource.kind || place.kind == 0 || (!must_match && !resource.place)) {
-                resource.place = {place.kind, place.number + taken, place.space};
+                resource.place = {place.kind != 0 && unit_.follows_direct3d() ? resource.kind : place.kind,
+                                  place.number + taken, place.space};
             }
+        }
+        resource.lacks_register = !declarator_.registers.empty() && !resource.place &&
+                                  structure_of(declarator_.type) != nullptr && unit_.follows_fxc();
+        const bool is_misplaced =
+            resource.kind == 's' && !declarator_.registers.empty() && declarator_.registers[0].kind == 't' &&
+            object_of(resource.type)->of->traits.has(ObjectTrait::Legacy) && !unit_.options.profile.is_before(5, 1);
+
+        if (is_misplaced) {
+            unit_.error("a sampler needs an 's' register");
         }
         taken += resource.count;
         return handle_of_last_resource(unit_, range_for(type));
@@ -144,6 +161,7 @@ private:
     const Declarator& declarator_;
     std::array<uint32_t, 4> registers_taken_{};
     uint32_t next_binding_ = 0;
+    bool begins_register_ = false;  ///< In a struct, what follows a resource or begins an aggregate does.
 };
 
 /// The members of `$Globals` that have no `register(cN)` follow all that have one.
@@ -269,6 +287,14 @@ Entity declare_uniform(Unit& unit, UniformBlock& block, const Declarator& declar
             .loc = declarator.loc,
             .value = value,
             .resources = unit.tree.arena.copy(builder.resources)};
+}
+
+Expr* declare_uniform_parameter(Unit& unit, const Declarator& declarator) {
+    const Entity uniform = declare_uniform(unit, unit.uniform_parameters, declarator);
+    for (Resource* resource : uniform.resources) {
+        resource->is_used = true;
+    }
+    return uniform.value;
 }
 
 void finish_block(Unit& unit, UniformBlock& block, bool is_implicit) {

@@ -83,6 +83,9 @@ Expr* value_without_variable(Unit& unit, const Declarator& declarator) {
         return unit.tree.error();
     }
     if (type->without_arrays()->is(TypeKind::String)) {
+        if (is_array(type) && !unit.follows_fxc()) {
+            return unit.error("there can be no array of strings");
+        }
         return declarator.initialiser != nullptr ? declarator.initialiser
                                                  : unit.tree.constant(type, unit.module.string(""));
     }
@@ -108,6 +111,10 @@ Entity declare_global(Unit& unit, UniformBlock& block, const Declarator& declara
             !declarator.initialiser->is(ExprKind::Constant)) {
             unit.error("the default of a uniform must be a constant");
         }
+        if (unit.follows_fxc() && base_of(innermost(declarator.type)) == Base::Half &&
+            !unit.options.backward_compatible && &block == &unit.loose_uniforms) {
+            unit.error("before shader model 6, a global of type 'half' needs -Gec");
+        }
         return declare_uniform(unit, block, declarator);
     }
 
@@ -115,6 +122,9 @@ Entity declare_global(Unit& unit, UniformBlock& block, const Declarator& declara
         return entity_for(declarator, refuse_unsized(unit, declarator));
     }
     if (declarator.has(Modifier::GroupShared)) {
+        if (unit.options.profile.is_before(5, 0)) {
+            unit.error("groupshared memory is not supported before shader model 5");
+        }
         if (declarator.initialiser != nullptr) {
             unit.context.diagnostics.warning(declarator.loc, "the initialiser of a groupshared variable is ignored");
         }
@@ -168,6 +178,9 @@ Entity declare_local(Unit& unit, const Declarator& declarator, StatementList& st
     }
     Variable* variable =
         describe(unit, unit.add_variable(unit.text(declarator.name), declarator.type, declarator.loc), declarator);
+    if (initialiser != nullptr && tree.is_known(initialiser)) {
+        variable->initialiser = initialiser->value();
+    }
     if (hoisted == nullptr) {
         statements.push_back(
             tree.arena.make(front::DeclareStmt{{front::StmtKind::Declare, declarator.loc}, variable, initialiser}));

@@ -102,6 +102,9 @@ Expr* read_varying(Unit& unit, const Varying& varying, Expr* vertex) {
         }
         return tree.construct(unit.types.array(varying.type, varying.port.vertices), parts);
     }
+    if (varying.resource != nullptr) {
+        return convert(unit, varying.resource, varying.type);
+    }
     if (varying.is_leaf) {
         return read_leaf(unit, varying, vertex);
     }
@@ -159,7 +162,8 @@ void write_component(Unit& unit, Steps& steps, const Varying& leaf, Expr* vertex
         Expr* is_y = check_binary(unit, TokenKind::EqualEqual, index, tree.u32(1));
         value = check_select(unit, is_y, check_unary(unit, TokenKind::Minus, value), value);
     }
-    Expr* place = tree.index(variable_at(unit, leaf, vertex), check_binary(unit, TokenKind::Plus, index, tree.u32(leaf.first_element)));
+    Expr* place = tree.index(variable_at(unit, leaf, vertex),
+                             check_binary(unit, TokenKind::Plus, index, tree.u32(leaf.first_element)));
     steps.run(tree.assign(place, convert(unit, value, place->type)));
 }
 

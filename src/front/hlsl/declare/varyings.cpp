@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "front/hlsl/check/conversions.h"
+#include "front/hlsl/declare/resources.h"
 #include "support/name_index.h"
 
 namespace sheen::hlsl {
@@ -127,7 +128,10 @@ public:
             own.location = unit_.number_in(*location);
         }
 
-        Varying* varying = add(declarator, type, own, (modifiers & interpolations) | declarator.modifiers);
+        Varying* varying =
+            add(declarator, type, own,
+                (declarator.has(interpolations) && !unit_.follows_fxc() ? Modifiers() : modifiers & interpolations) |
+                    declarator.modifiers);
         if (!outer.semantic.empty()) {
             outer.index = own.index;
             outer.spells_index = own.spells_index;
@@ -147,6 +151,8 @@ private:
             for (const Member& member : structure->members) {
                 varying.parts.push_back(add_declared(member, member.type, inherited, modifiers));
             }
+        } else if (is_resource(innermost(type)) && unit_.follows_fxc() && !port_.is_output) {
+            varying.resource = declare_uniform_parameter(unit_, declarator);
         } else if (!is_numeric(innermost(type)) && structure_of(innermost(type)) == nullptr) {
             unit_.error_at(declarator.loc, "'{}' cannot pass between stages", name_of(type));
         } else if (is_array(type) && system == nullptr && declarator.attribute("vk::builtin") == nullptr &&
@@ -155,15 +161,16 @@ private:
                 varying.parts.push_back(add(declarator, type->element, inherited, modifiers));
             }
         } else if (is_matrix(type) && is_by_register && system == nullptr) {
-            if (semantic == "sv_target" && !unit_.follows_fxc()) {
-                unit_.error_at(declarator.loc, "a matrix cannot be a render target's colour");
-            }
             const Numeric numeric = numeric_of(type);
             varying.parts_are_columns = !modifiers.has(Modifier::RowMajor);
             const uint32_t count = varying.parts_are_columns ? numeric.columns : numeric.rows;
+            if (semantic == "sv_target" && count > 1 && !unit_.follows_fxc()) {
+                unit_.error_at(declarator.loc, "a render target's colour must fit one register");
+            }
             while (varying.parts.size() < count) {
                 varying.parts.push_back(
                     add(declarator, unit_.types.vector(numeric.base, numeric.count() / count), inherited, modifiers));
+                varying.parts.back()->is_row = !varying.parts_are_columns;
             }
         } else {
             varying.is_leaf = true;
@@ -200,6 +207,11 @@ private:
     void classify(Varying& leaf, const Declarator& declarator, const SystemValue* system) {
         const Numeric numeric = numeric_of(innermost(leaf.type));
         leaf.stored = numeric.base == Base::Bool ? unit_.types.numeric(numeric.with(Base::Uint)) : leaf.type;
+
+        if (unit_.options.semantic_lists != nullptr && ir::bit_width(leaf.stored->scalar) == 16) {
+            // Few devices pass 16 bits between stages.
+            leaf.stored = unit_.types.numeric(numeric.with(base_for(front::word_sized(leaf.stored->scalar))));
+        }
 
         if (const Attribute* named = declarator.attribute("vk::builtin")) {
             const spv::Enumerant* built_in = spv::find(spv::Kind::BuiltIn, unit_.text_in(*named));
@@ -377,7 +389,7 @@ void check_semantics_differ(Unit& unit, std::vector<Varying*> leaves) {
         if (key(&first) != key(&second) || second.semantic.empty() || (second.built_in && !second.port.is_output)) {
             continue;
         }
-        const bool are_alike = first.type->count == second.type->count &&
+        const bool are_alike = first.is_row == second.is_row && first.type->count == second.type->count &&
                                ir::is_float(first.type->scalar) == ir::is_float(second.type->scalar);
         if (!unit.follows_fxc() || second.port.is_output || !are_alike) {
             unit.error_at(second.loc, "the semantic '{}' is used twice", second.spelling);

@@ -22,9 +22,11 @@ struct Varying {
     /// A struct's members, an array's elements, or a matrix's rows or columns.
     std::vector<Varying*> parts;
     bool parts_are_columns = false;
+    Expr* resource = nullptr;  ///< FXC lets a resource stand among the inputs, as a uniform.
 
     // The rest describe one that has no parts.
     bool is_leaf = false;
+    bool is_row = false;   ///< Of a row-major matrix.
     std::string semantic;  ///< In lower case, without its index.
     uint32_t index = 0;
     std::string spelling;

@@ -5,6 +5,7 @@
 #include "front/hlsl/intrinsics/table.h"
 
 namespace sheen::hlsl {
+namespace arithmetic {
 namespace {
 
 using enum TokenKind;
@@ -45,14 +46,14 @@ Expr* min_or_max(Call& call) {
 
 /// Direct3D takes NaN to 0. DXC's SPIR-V does not ask for that.
 Expr* saturate(Call& call) {
-    return on_rows(call, call.unit.follows_fxc() ? Op::NClamp : Op::FClamp,
+    return on_rows(call, call.unit.follows_direct3d() ? Op::NClamp : Op::FClamp,
                    {call[0], number_like(call, call[0], 0), number_like(call, call[0], 1)});
 }
 
-/// FXC defines a lower bound above the upper, which SPIR-V leaves open.
+/// Direct3D defines a lower bound above the upper, which SPIR-V leaves open.
 Expr* clamp(Call& call) {
-    return call.unit.follows_fxc() ? call.call("min", {call.call("max", {call[0], call[1]}), call[2]})
-                                   : on_rows(call, call.row.instruction, call.arguments);
+    return call.unit.follows_direct3d() ? call.call("min", {call.call("max", {call[0], call[1]}), call[2]})
+                                        : on_rows(call, call.row.instruction, call.arguments);
 }
 
 Expr* sign(Call& call) {
@@ -169,8 +170,11 @@ Expr* refract(Call& call) {
     if (ratio.shape == Shape::Matrix || (ratio.count() > 1 && !call.unit.follows_fxc())) {
         return call.refuse_arguments();
     }
-    return call.tree.operation(Op::Refract, call[0]->type,
-                               {call[0], call[1], convert(call.unit, call[2], base_of(call[0]->type))});
+    const Base base =
+        std::max(base_of(call[0]->type), call.unit.follows_fxc() || is_adaptable(ratio.base) ? Base::Bool : ratio.base);
+    Expr* incident = with_base(call.unit, call[0], base);
+    return call.tree.operation(Op::Refract, incident->type,
+                               {incident, with_base(call.unit, call[1], base), convert(call.unit, call[2], base)});
 }
 
 Expr* transpose(Call& call) {
@@ -347,9 +351,10 @@ constexpr Intrinsic functions[] = {
 constexpr NameIndex function_index(functions);
 
 }  // namespace
+}  // namespace arithmetic
 
 const Intrinsic* find_arithmetic(std::string_view name) {
-    return function_index.find(name);
+    return arithmetic::function_index.find(name);
 }
 
 }  // namespace sheen::hlsl

@@ -3,6 +3,7 @@
 #include "front/hlsl/intrinsics/table.h"
 
 namespace sheen::hlsl {
+namespace bit_patterns {
 namespace {
 
 using enum TokenKind;
@@ -233,9 +234,10 @@ constexpr Intrinsic functions[] = {
 constexpr NameIndex function_index(functions);
 
 }  // namespace
+}  // namespace bit_patterns
 
 const Intrinsic* find_bit_function(std::string_view name) {
-    return function_index.find(name);
+    return bit_patterns::function_index.find(name);
 }
 
 }  // namespace sheen::hlsl

@@ -97,7 +97,7 @@ const Type* generic_type(Call& call, std::string_view letters, bool& is_weak) {
     if (generic.empty()) {
         return call.tree.types.void_type();
     }
-    const std::optional<Numeric> common = common_type(call.unit, generic);
+    const std::optional<Numeric> common = common_type(call.unit, generic, true);
     if (!common) {
         return call.tree.types.error();
     }
@@ -164,6 +164,10 @@ const Intrinsic* find_method(const Object& object, std::string_view name) {
     default:
         return find_buffer_method(*object.of, name);
     }
+}
+
+bool takes(const Intrinsic& intrinsic, size_t argument_count) {
+    return letters_for(intrinsic.parameters, argument_count).has_value();
 }
 
 Expr* find_built_in_value(Unit& unit, std::string_view name) {

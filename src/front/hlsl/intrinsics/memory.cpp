@@ -5,6 +5,7 @@
 #include "front/hlsl/intrinsics/table.h"
 
 namespace sheen::hlsl {
+namespace memory_functions {
 namespace {
 
 using enum TokenKind;
@@ -414,19 +415,20 @@ constexpr NameIndex structured_method_index(structured_methods);
 constexpr NameIndex byte_method_index(byte_methods);
 
 }  // namespace
+}  // namespace memory_functions
 
 const Intrinsic* find_memory_function(std::string_view name) {
-    return (name.starts_with("Interlocked") ? atomic_index.find(name) : function_index.find(name));
+    return (name.starts_with("Interlocked") ? memory_functions::atomic_index.find(name) : memory_functions::function_index.find(name));
 }
 
 const Intrinsic* find_buffer_method(const ObjectClass& of, std::string_view name) {
     switch (of.kind) {
     case ObjectKind::StructuredBuffer:
-        return structured_method_index.find(name);
+        return memory_functions::structured_method_index.find(name);
     case ObjectKind::ByteBuffer:
-        return name.starts_with("Interlocked") ? atomic_index.find(name) : byte_method_index.find(name);
+        return name.starts_with("Interlocked") ? memory_functions::atomic_index.find(name) : memory_functions::byte_method_index.find(name);
     default:
-        return of.kind == ObjectKind::Pointer && name == pointer_get.name ? &pointer_get : nullptr;
+        return of.kind == ObjectKind::Pointer && name == memory_functions::pointer_get.name ? &memory_functions::pointer_get : nullptr;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "front/hlsl/intrinsics/table.h"
 
 namespace sheen::hlsl {
+namespace pipeline {
 namespace {
 
 using spv::StorageClass;
@@ -200,7 +201,8 @@ constexpr Intrinsic functions[] = {
     {"vk::ext_execution_mode", "p.", Any, {}, execution_mode},
     {"vk::ext_execution_mode_id", "p.", Any, {}, execution_mode, 1},
     {"abort", ".", Any, {}, refuse},
-    {"noise", ".", Any, {}, refuse},
+    {"noise", "V", Floats, {},
+        [](Call& call) { return call.unit.follows_fxc() && call.unit.stage == nullptr ? call.real(0) : refuse(call); }},
     {"GetRenderTargetSampleCount", ".", Any, {}, refuse},
     {"GetRenderTargetSamplePosition", ".", Any, {}, refuse},
 };
@@ -215,12 +217,13 @@ constexpr NameIndex function_index(functions);
 constexpr NameIndex stream_method_index(stream_methods);
 
 }  // namespace
+}  // namespace pipeline
 
 const Intrinsic* find_pipeline_function(std::string_view name) {
-    return function_index.find(name);
+    return pipeline::function_index.find(name);
 }
 const Intrinsic* find_stream_method(std::string_view name) {
-    return stream_method_index.find(name);
+    return pipeline::stream_method_index.find(name);
 }
 
 Expr* discard(Unit& unit) {

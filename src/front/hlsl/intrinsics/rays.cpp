@@ -5,6 +5,7 @@
 #include "front/hlsl/intrinsics/table.h"
 
 namespace sheen::hlsl {
+namespace rays {
 namespace {
 
 using enum spv::Op;
@@ -211,12 +212,13 @@ constexpr NameIndex function_index(functions);
 constexpr NameIndex method_index(methods);
 
 }  // namespace
+}  // namespace rays
 
 const Intrinsic* find_ray_function(std::string_view name) {
-    return function_index.find(name);
+    return rays::function_index.find(name);
 }
 const Intrinsic* find_ray_query_method(std::string_view name) {
-    return method_index.find(name);
+    return rays::method_index.find(name);
 }
 
 }  // namespace sheen::hlsl

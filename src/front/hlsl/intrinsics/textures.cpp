@@ -68,7 +68,16 @@ public:
         return call.tree.member(pair, 1);
     }
 
-    Expr* to_element(Expr* texel) const { return cast(unit_, texel, element_); }
+    /// Direct3D does not round a large texel up to infinity.
+    Expr* to_element(Expr* texel) const {
+        constexpr double greatest_half = 65504;
+        if (unit_.follows_direct3d() && base_of(element_) == Base::Float16 && !texel->is_error()) {
+            texel = unit_.tree.operation(
+                Op::FClamp, texel->type,
+                {texel, unit_.tree.number(texel->type, -greatest_half), unit_.tree.number(texel->type, greatest_half)});
+        }
+        return cast(unit_, texel, element_);
+    }
 
 private:
     const Type* texel(uint32_t components) const { return unit_.types.vector(texel_base(element_), components); }
@@ -116,6 +125,12 @@ private:
 Expr* combine(Call& call, Expr* sampler) {
     Expr* image = place_of_resource(call.unit, call.object);
     const Type* type = call.tree.types.resource(TypeKind::SampledImage, image->type->scalar, image->type->image);
+    const bool is_static = sampler->is(ExprKind::Bound) && call[0]->is(ExprKind::Variable) &&
+                           call[0]->variable->is_global() && !call[0]->variable->flags.has(VariableFlag::NeedsMemory);
+    if (is_static && call.unit.follows_fxc() &&
+        call[0]->variable->initialiser == call.unit.zero(sampler->type)->value()) {
+        return call.unit.error("no global sampler has been assigned to '{}'", call[0]->variable->name);
+    }
     return call.tree.operation(Op::SampledImage, type, {image, place_of_resource(call.unit, sampler)});
 }
 
@@ -163,14 +178,14 @@ Expr* gather(Call& call) {
         return convert(call.unit, emit(offsets.empty() ? nullptr : offsets[0], nullptr), type);
     }
     if (Expr* all = call.tree.construct(call.unit.types.array(call.type(Base::Int, 2), 4), offsets);
-        call.tree.is_known(all)) {
+        call.tree.is_known(all) && !call.unit.follows_direct3d()) {
         return convert(call.unit, emit(nullptr, all), type);
     }
 
-    // Each offset names the texel that a gather gives last.
+    // Each component comes from a gather of its own.
     ExprList texels;
     for (Expr* offset : offsets) {
-        texels.push_back(call.tree.part(emit(offset, nullptr), 3));
+        texels.push_back(call.tree.part(emit(offset, nullptr), static_cast<uint32_t>(texels.size())));
     }
     return initialise(call.unit, type, texels);
 }

@@ -4,6 +4,7 @@
 #include "front/hlsl/intrinsics/table.h"
 
 namespace sheen::hlsl {
+namespace waves {
 namespace {
 
 using enum spv::Op;
@@ -138,9 +139,10 @@ constexpr Intrinsic functions[] = {
 constexpr NameIndex function_index(functions);
 
 }  // namespace
+}  // namespace waves
 
 const Intrinsic* find_wave_function(std::string_view name) {
-    return function_index.find(name);
+    return waves::function_index.find(name);
 }
 
 }  // namespace sheen::hlsl

@@ -130,8 +130,9 @@ Scope* Parser::parse_qualifier() {
 Symbol Parser::parse_declared_name() {
     if (!accept(Keyword::Operator)) {
         const Word word = word_at();
-        const bool is_reserved = word.type != nullptr && (unit_.follows_fxc() || numeric_of(word.type).shape == Shape::Scalar);
-if (is_reserved || (word.object_class != nullptr && word.object_class->kind == ObjectKind::ConstantBuffer)) {
+        const bool is_reserved =
+            word.type != nullptr && (unit_.follows_fxc() || numeric_of(word.type).shape == Shape::Scalar);
+        if (is_reserved || (word.object_class != nullptr && word.object_class->kind == ObjectKind::ConstantBuffer)) {
             tokens_.fail_expecting("a name");
         }
         return expect_name();
@@ -150,8 +151,7 @@ if (is_reserved || (word.object_class != nullptr && word.object_class->kind == O
 
 /// Semantics, registers and offsets. Stops before the colon of a bit-field.
 void Parser::parse_annotations(Declarator& declarator, bool may_be_bit_field) {
-    SmallVector<Register> registers;
-    int closest = 0;
+    SmallVector<ProfileRegister, 2> registers;
     while (tokens_.at(Colon)) {
         const front::Token& next = tokens_.peek(1);
         const Entity* entity = may_be_bit_field && next.kind == Identifier ? names_.find(next.symbol) : nullptr;
@@ -165,57 +165,84 @@ void Parser::parse_annotations(Declarator& declarator, bool may_be_bit_field) {
         if (accept(Keyword::PackOffset)) {
             declarator.pack_offset = parse_pack_offset();
         } else if (accept(Keyword::Register)) {
-            // One for a profile overrules one for a stage, and that one for any.
             tokens_.expect(LeftParen);
             const std::string_view first = unit_.text(tokens_.peek().symbol);
             const bool has_profile = tokens_.peek(1).kind == Comma &&
                                      (first.size() == 2 ? first[1] == 's' : first.find('_') != std::string_view::npos);
-            const int closeness =
-                has_profile ? closeness_of_profile(unit_.text(tokens_.advance().symbol), unit_.options.profile) : 0;
-            tokens_.accept(Comma);
-            SmallVector<Register> given;
-            parse_register(given);
-            if (closeness > closest) {
-                closest = closeness;
-                registers.clear();
+            if (has_profile) {
+                tokens_.advance();
+                tokens_.advance();
             }
-            if (closeness == closest && (closeness > 0 || !has_profile)) {
-                registers.append(given);
-            }
+            registers.push_back({has_profile ? first : "", parse_register()});
         } else if (const Symbol name = expect_name(); tokens_.at(LeftParen)) {
             skip_balanced();  // Which stages read or write a member of a ray's payload.
-        } else {
-            declarator.semantic = name;
+        } else if (std::exchange(declarator.semantic, name) && !unit_.follows_fxc()) {
+            unit_.error("there is already a semantic");
         }
     }
     if (!registers.empty()) {
-        declarator.registers = tree_.arena.copy(registers);
+        declarator.registers = choose_registers(registers);
     }
 }
 
-void Parser::parse_register(SmallVector<Register>& registers) {
+/// Before shader model 5.1, a register for the profile overrules one for its stage, and that one for any. Later the
+/// profile means nothing: FXC takes the first of each kind, and DXC the last.
+std::span<const Register> Parser::choose_registers(std::span<const ProfileRegister> given) {
+    const Profile& profile = unit_.options.profile;
+    const auto closeness = [&](const ProfileRegister& each) {
+        return !profile.is_before(5, 1) ? 0
+               : each.profile.empty()   ? 1
+                                        : 2 * closeness_of_profile(each.profile, profile);
+    };
+    SmallVector<Register> chosen;
+    for (const ProfileRegister& each : given) {
+        bool is_overruled = profile.is_before(5, 1) && closeness(each) == 0;
+        for (const ProfileRegister& other : given) {
+            if (&other == &each || other.place.kind != each.place.kind) {
+                continue;
+            }
+            if (&other < &each && other.profile == each.profile && other.place.number != each.place.number) {
+                unit_.error("these registers contradict each other");
+            }
+            is_overruled = is_overruled || closeness(other) > closeness(each) ||
+                           (closeness(other) == closeness(each) && (&other < &each) == unit_.follows_fxc());
+        }
+        if (!is_overruled) {
+            chosen.push_back(each.place);
+        }
+    }
+    return tree_.arena.copy(chosen);
+}
+
+/// DXC passes over a subscript, which FXC adds to the number.
+Register Parser::parse_register() {
     Register place;
-    std::string text = to_lower(unit_.text(expect_name()));
+    const auto next_word = [&] {
+        return unit_.follows_fxc() ? to_lower(unit_.text(expect_name())) : std::string(unit_.text(expect_name()));
+    };
+    std::string text = next_word();
     if (!text.starts_with("space")) {
-        const std::optional<uint32_t> number = number_after(text.substr(0, 1), text);
+        const std::optional<uint32_t> number = text.size() == 1 ? 0 : number_after(text.substr(0, 1), text);
         if (!number && !tokens_.has_failed()) {
             unit_.error("'{}' is not a register", text);
         }
-        place = {text[0], number.value_or(0)};
+        place = {to_lower(text)[0], number.value_or(0)};
         if (tokens_.accept(LeftBracket)) {
-            const Expr* offset = parse_expression();
-            place.number += unit_.number_in({"register", tree_.loc, ExprList{tree_.copy(offset)}});
+            const uint32_t offset =
+                unit_.number_in({"register", tree_.loc, ExprList{convert(unit_, parse_expression(), Base::Int)}});
+            place.number += unit_.follows_fxc() ? offset : 0;
             tokens_.expect(RightBracket);
         }
-        text = tokens_.accept(Comma) ? to_lower(unit_.text(expect_name())) : "";
+        text = tokens_.accept(Comma) ? next_word() : "";
     } else if (unit_.follows_fxc()) {
         unit_.error("a space needs a register before shader model 6");
     }
-    if (!text.empty() && !(place.space = number_after("space", text))) {
+    place.space = number_after("space", text);
+    if (!text.empty() && !place.space) {
         unit_.error("'{}' is not a register space", text);
     }
     tokens_.expect(RightParen);
-    registers.push_back(place);
+    return place;
 }
 
 uint32_t Parser::parse_pack_offset() {
@@ -283,7 +310,13 @@ void Parser::parse_variable(Declarator declarator, const Site& site, Scope* qual
     if (tokens_.at(Less) && site.block != nullptr) {
         skip_balanced();
     }
-    if (tokens_.accept(Equal) && !accept(Keyword::SamplerState)) {
+    const bool is_effect_object =
+        site.block != nullptr && (is_resource(declarator.type) || declarator.type->is(TypeKind::String));
+    if (is_effect_object && tokens_.at(Equal) && tokens_.peek(2).kind == Semicolon &&
+        unit_.text(tokens_.peek(1).symbol) == "NULL" && (unit_.follows_fxc() || !is_resource(declarator.type))) {
+        tokens_.advance();
+        tokens_.advance();
+    } else if (tokens_.accept(Equal) && !accept(Keyword::SamplerState)) {
         Scope* outer = std::exchange(names_.view.scope, qualifier != nullptr ? qualifier : names_.view.scope);
         declarator.initialiser = parse_initialiser(declarator);
         names_.view.scope = outer;
@@ -345,6 +378,13 @@ void Parser::parse_function(Declarator result, const Site& site, Scope* qualifie
         refuse("a result of this kind");
     }
     routine.result = result;
+    routine.is_instance =
+        routine.is_instance || std::ranges::any_of(routine.parameters, &Type::is_unsized_array, &Parameter::type);
+    if (const Attribute* size = result.attribute("numthreads");
+        size != nullptr && !unit_.follows_fxc() &&
+        !std::ranges::all_of(size->arguments, [](const Expr* each) { return each->is(ExprKind::Constant); })) {
+        unit_.error_at(size->loc, "'numthreads' takes constants");
+    }
 
     if (tokens_.at(LeftBrace)) {
         routine.body_position = tokens_.position();
@@ -374,13 +414,16 @@ Parameter Parser::parse_parameter() {
         parameter.modifiers |= Modifier::In;
     }
     if (tokens_.accept(Equal)) {
+        if (tokens_.at(LeftBrace) && !unit_.follows_fxc() && !unit_.options.follows_glslang) {
+            unit_.error_at(tokens_.loc(), "from shader model 6, a default argument cannot be a list in braces");
+        }
         parameter.initialiser = parse_initialiser(parameter);
     }
 
     tree_.loc = parameter.loc;
     if (parameter.type->is_unsized_array() && is_resource(parameter.type->element)) {
         parameter.type = unit_.types.range(parameter.type->element, 0);
-    } else if (parameter.type->is_unsized_array() || parameter.type->is(TypeKind::Void) ||
+    } else if ((parameter.type->is_unsized_array() && unit_.follows_fxc()) || parameter.type->is(TypeKind::Void) ||
                innermost(parameter.type)->is(TypeKind::String) || parameter.has(Modifier::Auto)) {
         parameter.type = unit_
                              .error("a parameter cannot have the type '{}'",
@@ -420,7 +463,7 @@ void Parser::declare_function(Routine& routine, size_t position, bool must_exist
             }
             const Attributes earlier = first->result.attributes;
             first->result = result;
-            first->result.attributes = result.attributes.empty() ? earlier : result.attributes;
+            first->result.attributes = result.attributes.empty() || unit_.follows_fxc() ? earlier : result.attributes;
             first->body_position = routine.body_position;
             first->horizon = routine.horizon;
         }

@@ -1,5 +1,7 @@
 // Operands, calls and overloaded operators.
 
+#include <cctype>
+
 #include "front/hlsl/check/calls.h"
 #include "front/hlsl/check/conversions.h"
 #include "front/hlsl/check/operators.h"
@@ -64,6 +66,10 @@ Expr* Parser::parse_string() {
         for (size_t at = 1; at + 1 < spelling.size(); ++at) {
             const bool is_escaped = spelling[at] == '\\';
             const char letter = spelling[at += is_escaped ? 1 : 0];
+            if (is_escaped && letter == 'x' && !unit_.follows_fxc() &&
+                std::isxdigit(static_cast<unsigned char>(spelling[at + 1])) == 0) {
+                return unit_.error("'\\x' needs a hexadecimal digit after it");
+            }
             const size_t control = is_escaped ? std::string_view("abfnrtv").find(letter) : std::string_view::npos;
             text += control != std::string_view::npos ? "\a\b\f\n\r\t\v"[control] : letter;
         }
@@ -108,8 +114,7 @@ Expr* Parser::parse_cast() {
     const front::TokenStream::Nesting nesting(tokens_);
     Expr* operand = parse_unary();
     tree_.loc = loc;
-    Expr* result = cast(unit_, operand, type);
-    return unit_.follows_fxc() || !is_numeric(type) || operand->type == type ? result : as_value(unit_, result);
+    return check_cast(unit_, operand, type);
 }
 
 Expr* Parser::parse_named() {
@@ -264,7 +269,41 @@ Expr* Parser::parse_object_member(Expr* object, Symbol name) {
     return call_intrinsic(unit_, *method, object, arguments, template_arguments);
 }
 
-/// An intrinsic of the same name takes the call unless one of the source's own functions fits it closely.
+/// A function whose array parameter has no size is copied for the sizes of each call.
+Routine* Parser::sized_for(Routine* routine, Exprs arguments) {
+    if (std::ranges::none_of(routine->parameters, &Type::is_unsized_array, &Parameter::type)) {
+        return routine;
+    }
+    std::vector<Parameter> parameters = routine->parameters;
+    for (size_t index = 0; index < std::min(parameters.size(), arguments.size()); ++index) {
+        if (const Type*& type = parameters[index].type; type->is_unsized_array() && is_array(arguments[index]->type)) {
+            type = unit_.types.array(type->element, arguments[index]->type->count);
+        }
+    }
+    for (Routine* copy : routine->sized_copies) {
+        if (std::ranges::equal(copy->parameters, parameters, {}, &Parameter::type, &Parameter::type)) {
+            return copy;
+        }
+    }
+    Routine& copy = unit_.routines.emplace_back(*routine);
+    copy.parameters = std::move(parameters);
+    return routine->sized_copies.emplace_back(&copy);
+}
+
+/// Whether an intrinsic takes a call though the source has functions of its name. With FXC those hide it. With DXC it
+/// wins unless one of them fits better.
+bool Parser::yields_to_intrinsic(const Choice& choice, const Intrinsic& intrinsic, Exprs arguments) const {
+    if (unit_.follows_fxc() || choice.best == nullptr) {
+        return !unit_.follows_fxc();
+    }
+    const auto is_like_first = [&](const Expr* argument) {
+        return is_numeric(argument->type) && argument->type == arguments[0]->type;
+    };
+    const bool is_exact =
+        unit_.follows_direct3d() && !arguments.empty() && std::ranges::all_of(arguments, is_like_first);
+    return takes(intrinsic, arguments.size()) && (is_exact || !choice.is_close);
+}
+
 Expr* Parser::call(const Name& name, Expr* object, Exprs arguments, const Intrinsic* fallback) {
     if (std::ranges::any_of(arguments, &Expr::is_error)) {
         return tree_.error();
@@ -278,12 +317,12 @@ Expr* Parser::call(const Name& name, Expr* object, Exprs arguments, const Intrin
                              : name.arguments           ? nullptr
                                                         : entity->routine;
         if (candidate != nullptr) {
-            candidates.push_back(candidate);
+            candidates.push_back(sized_for(candidate, arguments));
         }
     }
 
     const Choice choice = choose_overload(unit_, candidates, arguments);
-    if (fallback != nullptr && !choice.is_close && !name.is_qualified) {
+    if (fallback != nullptr && !name.is_qualified && yields_to_intrinsic(choice, *fallback, arguments)) {
         return call_intrinsic(unit_, *fallback, nullptr, arguments, {});
     }
     if (choice.best == nullptr || choice.rival != nullptr) {

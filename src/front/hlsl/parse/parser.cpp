@@ -157,6 +157,7 @@ Attribute Parser::parse_attribute() {
     } while (tokens_.accept(ColonColon));
 
     Attribute attribute{tree_.arena.copy_text(name), loc};
+    attribute.has_capitals = !name.ends_with(unit_.text(all_tokens_[tokens_.position() - 1].symbol));
     const bool is_read = std::ranges::find(read_attributes, name) != std::end(read_attributes);
     if (!is_read && name.starts_with("vk::") && !name.starts_with("vk::stencil_ref_")) {
         unit_.error_at(loc, "the attribute '{}' is not supported", name);

@@ -8,6 +8,7 @@
 
 namespace sheen::hlsl {
 
+struct Choice;
 struct Intrinsic;
 
 class Parser final : public front::StatementParser {
@@ -41,6 +42,11 @@ private:
         bool is_qualified = false;
         bool is_in_vk = false;
         std::optional<TemplateArguments> arguments;  ///< For a function.
+    };
+
+    struct ProfileRegister {
+        std::string_view profile;  ///< Such as `ps` or `ps_5_0`; empty for all.
+        Register place;
     };
 
     /// Parses somewhere else for as long as it lives.
@@ -97,7 +103,8 @@ private:
     Scope* parse_qualifier();
     Symbol parse_declared_name();
     void parse_annotations(Declarator& declarator, bool may_be_bit_field);
-    void parse_register(SmallVector<Register>& registers);
+    Register parse_register();
+    std::span<const Register> choose_registers(std::span<const ProfileRegister> given);
     uint32_t parse_pack_offset();
     Expr* parse_initialiser(Declarator& declarator);
     void parse_initialiser_list(ExprList& values);
@@ -169,6 +176,8 @@ private:
     Expr* value_of(const Name& name);
     Expr* self();
     Expr* call(const Name& name, Expr* object, Exprs arguments, const Intrinsic* fallback = nullptr);
+    Routine* sized_for(Routine* routine, Exprs arguments);
+    bool yields_to_intrinsic(const Choice& choice, const Intrinsic& intrinsic, Exprs arguments) const;
     Expr* call_operator(std::string_view spelling, Expr* object, Exprs arguments);
     Expr* with_call_operator(Expr* value);
     const Entity* member_named(const Type* type, Symbol name);
@@ -181,6 +190,7 @@ private:
     std::vector<const ExtendedType*> built_in_structs_;
     size_t half_closed_ = 0;  ///< The `>>` of which one `>` has been taken.
     bool is_in_instance_ = false;
+    bool is_directly_in_switch_ = false;  ///< Rather than in a loop inside it.
 };
 
 }  // namespace sheen::hlsl

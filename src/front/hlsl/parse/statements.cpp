@@ -13,20 +13,25 @@ using front::Stmt;
 using front::StmtKind;
 using enum TokenKind;
 
-bool ends_in_jump(front::Statements statements) {
-    if (statements.empty()) {
-        return false;
+bool always_jumps(const ir::Module& module, const Stmt* statement) {
+    if (statement == nullptr || statement->kind >= StmtKind::Break) {
+        return statement != nullptr;
     }
-    const Stmt& last = *statements.back();
-    if (last.kind == StmtKind::If) {
-        const auto& chain = static_cast<const front::IfStmt&>(last);
-        return chain.otherwise != nullptr && ends_in_jump({&chain.otherwise, 1}) &&
-               std::ranges::all_of(chain.branches, [](const front::IfStmt::Branch& branch) {
-                   return ends_in_jump({&branch.body, 1});
-               });
+    const auto jumps = [&](const Stmt* inner) { return always_jumps(module, inner); };
+    if (statement->kind != StmtKind::If) {
+        return statement->kind == StmtKind::Block &&
+               std::ranges::any_of(static_cast<const front::BlockStmt*>(statement)->statements, jumps);
     }
-    return last.kind == StmtKind::Block ? ends_in_jump(static_cast<const front::BlockStmt&>(last).statements)
-                                        : last.kind >= StmtKind::Break;
+    const auto& chain = *static_cast<const front::IfStmt*>(statement);
+    for (const front::IfStmt::Branch& branch : chain.branches) {
+        const bool is_always_taken = branch.condition->is(ExprKind::Constant) &&
+                                     module[branch.condition->value()].op == Op::Constant &&
+                                     module[branch.condition->value()].bits != 0;
+        if (is_always_taken || !jumps(branch.body)) {
+            return is_always_taken && jumps(branch.body);
+        }
+    }
+    return jumps(chain.otherwise);
 }
 
 }  // namespace
@@ -122,6 +127,9 @@ const Stmt* Parser::parse_control(Attributes attributes) {
     case Keyword::Break:
         return parse_break();
     case Keyword::Continue:
+        if (is_directly_in_switch_ && unit_.follows_fxc()) {
+            unit_.error_at(tokens_.loc(), "before shader model 6, 'continue' cannot leave a switch");
+        }
         return parse_continue();
     case Keyword::Discard:
         tree_.loc = tokens_.advance().loc;
@@ -197,6 +205,7 @@ const Stmt* Parser::parse_if(Attributes attributes) {
 const Stmt* Parser::parse_loop(Attributes attributes) {
     const Keyword keyword = word_at().keyword;
     front::LoopStmt& loop = *tree_.arena.make(front::LoopStmt{{StmtKind::Loop, tokens_.advance().loc}});
+    const Override in_loop(is_directly_in_switch_, false);
     loop.hints = hints_of(attributes, true);
     if (keyword == Keyword::For) {
         return parse_for(loop);
@@ -266,6 +275,7 @@ const Stmt* Parser::parse_switch(Attributes attributes) {
     tokens_.expect(RightParen);
 
     const Names::Block block(names_);
+    const Override in_switch(is_directly_in_switch_, true);
     parse_cases(statement);
     if (statement.cases.empty() && !tokens_.has_failed()) {
         unit_.error_at(statement.loc, "a switch needs a case");
@@ -297,7 +307,9 @@ void Parser::end_case(front::Statements statements, bool is_empty) {
     }
     if (is_empty) {
         unit_.error_at(tokens_.loc(), "the last label of a switch needs a statement after it");
-    } else if (unit_.follows_fxc() && !ends_in_jump(statements)) {
+    } else if (unit_.follows_fxc() && std::ranges::none_of(statements, [&](const Stmt* statement) {
+                   return always_jumps(unit_.module, statement);
+               })) {
         unit_.error_at(tokens_.loc(), "before shader model 6, a case must end with 'break' or 'return'");
     }
 }

@@ -149,7 +149,12 @@ TypeSpec Parser::parse_object_type(const ObjectClass& of) {
     if (object.element != nullptr && object.element->is_error()) {
         return element;
     }
-    if (takes_type != (object.element != nullptr) || (takes_type && !can_hold(of, object.element))) {
+    const bool is_too_much_for_fxc =
+        takes_type && object.element != nullptr && unit_.follows_fxc() && of.kind == ObjectKind::Texture &&
+        (is_array(object.element) ||
+         (object.element->holds.has(front::Holds::Wide) && component_count(object.element) > 2));
+    if (is_too_much_for_fxc || takes_type != (object.element != nullptr) ||
+        (takes_type && !can_hold(of, object.element))) {
         return {(object.element != nullptr ? unit_.error("'{}' cannot hold '{}'", of.name, name_of(object.element))
                                            : unit_.error("'{}' needs the type of what it holds", of.name))
                     ->type};
@@ -171,8 +176,9 @@ TypeSpec Parser::parse_object_type(const ObjectClass& of) {
                            ? tree_.lowered_types.layouts.extent_of(object.element, {front::Packing::Natural}).alignment
                            : 8;
     } else if (of.kind == ObjectKind::StructuredBuffer && is_matrix(innermost(object.element))) {
-        object.row_major =
-            element.modifiers.has(matrix_orders) ? element.modifiers.has(Modifier::RowMajor) : is_row_major_here();
+        object.row_major = element.modifiers.has(matrix_orders) && (unit_.follows_fxc() || !unit_.follows_direct3d())
+                               ? element.modifiers.has(Modifier::RowMajor)
+                               : is_row_major_here();
     }
     return {unit_.types.object(object)};
 }
@@ -257,8 +263,7 @@ TypeSpec Parser::parse_specifiers(Attributes& attributes, const Site& site) {
     }
 
     const bool is_sound = !spec.type->is_error();
-    if (is_sound && modifiers.has(matrix_orders) &&
-        !is_matrix(unit_.follows_fxc() ? spec.type : innermost(spec.type))) {
+    if (is_sound && modifiers.has(matrix_orders) && !is_matrix(spec.type)) {
         unit_.error("only a matrix can be row_major or column_major, not '{}'", name_of(spec.type));
     }
     if (is_sound && modifiers.has(Modifier::Normalised) && !(is_numeric(spec.type) && is_float(base_of(spec.type)))) {

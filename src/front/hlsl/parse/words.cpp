@@ -80,6 +80,14 @@ constexpr BaseRow bases[] = {
 constexpr NameIndex keyword_index(keywords);
 constexpr NameIndex base_index(bases);
 
+/// The objects of effects mean no more to a shader than a string does.
+bool is_effect_type(std::string_view text) {
+    constexpr std::string_view names[] = {"texture",           "Texture",          "PixelShader",
+                                          "VertexShader",      "DepthStencilView", "RenderTargetView",
+                                          "DepthStencilState", "BlendState",       "RasterizerState"};
+    return std::ranges::find(names, text) != std::end(names);
+}
+
 bool is_size(char letter) {
     return letter >= '1' && letter <= '4';
 }
@@ -89,15 +97,15 @@ bool is_size(char letter) {
 Word Words::classify(std::string_view text) {
     Word word{.is_known = true};
     if (const KeywordRow* row = keyword_index.find(text)) {
-        word.keyword = row->keyword;
+        word.keyword = text == "precise" && !unit_.follows_fxc() ? Keyword::Modifier : row->keyword;
         word.modifiers = row->modifiers;
     } else if (text == "vector" || text == "matrix") {
         word.generic = text == "vector" ? Shape::Vector : Shape::Matrix;
-    } else if (text == "string") {
+    } else if (text == "string" || (unit_.follows_fxc() && (to_lower(text) == "string" || is_effect_type(text)))) {
         word.type = unit_.tree.types.string();
     } else if (!text.empty()) {
         word.type = numeric_type_named(text);
-        const bool is_old_texture = unit_.follows_fxc() && (text == "texture2D" || text == "texture");
+        const bool is_old_texture = unit_.follows_fxc() && text == "texture2D";
         word.object_class = find_object_class(text == "sampler" ? "SamplerState" : is_old_texture ? "Texture2D" : text);
     }
     return word;
