@@ -393,7 +393,12 @@ void legalise_resources(Module& module, const ResourcePools& pools, const Option
     // Only at this level is everything inlined and unrolled.
     Options thorough = options;
     thorough.level = Level::Speed;
-    for (const auto pass : {propagate_precise, inline_calls, localise_globals, promote, split_results, simplify, remove_dead_code}) { pass(module, thorough); } if (pools.has_variable_offsets) { fix_offsets(module, thorough, diagnostics);
+    for (const auto pass :
+         {propagate_precise, inline_calls, localise_globals, promote, split_results, simplify, remove_dead_code}) {
+        pass(module, thorough);
+    }
+    if (pools.has_variable_offsets) {
+        fix_offsets(module, thorough, diagnostics);
     }
     if (pools.pools.empty() || diagnostics.has_errors()) {
         return;

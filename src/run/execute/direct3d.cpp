@@ -8,9 +8,9 @@
 #include "run/model/reflection.h"
 
 namespace sheen::run {
+namespace direct3d {
 namespace {
 
-using namespace direct3d;
 using front::Stage;
 
 constexpr Extent default_extent = {640, 480};
@@ -440,10 +440,11 @@ private:
 };
 
 }  // namespace
+}  // namespace direct3d
 
-Report execute(const Script& script, Backend& backend, passes::Level level, Diagnostics& diagnostics) {
-    Executor older({40, 60}, backend, level, diagnostics);
-    Executor newer({60, 70}, backend, level, diagnostics);
+Report execute(const direct3d::Script& script, Backend& backend, passes::Level level, Diagnostics& diagnostics) {
+    direct3d::Executor older({40, 60}, backend, level, diagnostics);
+    direct3d::Executor newer({60, 70}, backend, level, diagnostics);
     const bool older_is_complete = older.run(script);
     const bool is_complete = newer.run(script) && older_is_complete;
     std::optional<Image> picture = newer.take_picture();

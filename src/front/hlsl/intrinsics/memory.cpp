@@ -418,7 +418,8 @@ constexpr NameIndex byte_method_index(byte_methods);
 }  // namespace memory_functions
 
 const Intrinsic* find_memory_function(std::string_view name) {
-    return (name.starts_with("Interlocked") ? memory_functions::atomic_index.find(name) : memory_functions::function_index.find(name));
+    return (name.starts_with("Interlocked") ? memory_functions::atomic_index.find(name)
+                                            : memory_functions::function_index.find(name));
 }
 
 const Intrinsic* find_buffer_method(const ObjectClass& of, std::string_view name) {
@@ -426,9 +427,12 @@ const Intrinsic* find_buffer_method(const ObjectClass& of, std::string_view name
     case ObjectKind::StructuredBuffer:
         return memory_functions::structured_method_index.find(name);
     case ObjectKind::ByteBuffer:
-        return name.starts_with("Interlocked") ? memory_functions::atomic_index.find(name) : memory_functions::byte_method_index.find(name);
+        return name.starts_with("Interlocked") ? memory_functions::atomic_index.find(name)
+                                               : memory_functions::byte_method_index.find(name);
     default:
-        return of.kind == ObjectKind::Pointer && name == memory_functions::pointer_get.name ? &memory_functions::pointer_get : nullptr;
+        return of.kind == ObjectKind::Pointer && name == memory_functions::pointer_get.name
+                   ? &memory_functions::pointer_get
+                   : nullptr;
     }
 }
 
