@@ -25,3 +25,8 @@ REAL sheen_smooth_step(REAL low, REAL high, REAL x) {
     REAL t = clamp((x - low) / (high - low), REAL(0), REAL(1));
     return t * t * (3.0 - 2.0 * t);
 }
+
+// The remainder with the sign of x, as HLSL's fmod gives.
+REAL sheen_frem(REAL x, REAL y) {
+    return x - y * trunc(x / y);
+}

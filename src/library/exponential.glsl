@@ -67,3 +67,11 @@ float sheen_acosh(float x) {
 float sheen_atanh(float x) {
     return with_sign_of(x, 0.5 * log_of_one_plus(2.0 * abs(x) / (1.0 - abs(x))));
 }
+
+// By two powers, since one float cannot hold every power that leads from a float to a float.
+float sheen_ldexp(float x, uint exponent) {
+    int total = clamp(int(exponent), -252, 254);
+    int first = total >> 1;
+    precise float scaled = x * intBitsToFloat(first + 127 << 23) * intBitsToFloat(total - first + 127 << 23);
+    return scaled;
+}
