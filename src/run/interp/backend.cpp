@@ -1,10 +1,11 @@
-// The software back end: the interpreter between a vertex fetcher and a rasteriser.
+// The software back end: an executor of shaders between a vertex fetcher and a rasteriser.
 
 #include "run/model/backend.h"
 
 #include <algorithm>
 
 #include "run/interp/fragments.h"
+#include "run/interp/interpreter.h"
 
 namespace sheen::interp {
 namespace {
@@ -17,13 +18,13 @@ Status status_of(const std::optional<Diagnostic>& fault) {
 
 class SoftwareBackend : public run::Backend {
 public:
-    explicit SoftwareBackend(const run::InterpreterOptions& options) : options_(options) {}
+    SoftwareBackend(ExecutorMaker create, std::string_view prefix) : create_(std::move(create)), prefix_(prefix) {}
 
     Status load(std::span<ir::Module* const> stages) override {
         vertex_.reset();
         fragment_.reset();
         compute_.reset();
-        for (const ir::Module* module : stages) {
+        for (ir::Module* module : stages) {
             if (Status status = load_stage(*module); !status.ok()) {
                 return status;
             }
@@ -67,13 +68,13 @@ public:
     }
 
 private:
-    Status load_stage(const ir::Module& module) {
+    Status load_stage(ir::Module& module) {
         const ir::EntryPoint& entry = module.entry_points[0];
         const auto has_mode = [&](spv::ExecutionMode kind) {
             return std::ranges::find(entry.modes, kind, &ir::ExecutionMode::kind) != entry.modes.end();
         };
 
-        std::unique_ptr<Interpreter>* stage = nullptr;
+        std::unique_ptr<Executor>* stage = nullptr;
         switch (entry.model) {
         case spv::ExecutionModel::Vertex:
             stage = &vertex_;
@@ -90,28 +91,37 @@ private:
         }
 
         Diagnostics refusals;
-        *stage = Interpreter::create(module, entry, options_, refusals);
+        *stage = create_(module, refusals);
         if (!*stage) {
             const Diagnostic& first = refusals.all()[0];
-            return {Status::Kind::Lacking, first.message.substr(refusal_prefix.size()), first.loc};
+            return {Status::Kind::Lacking, first.message.substr(prefix_.size()), first.loc};
         }
         return {};
     }
 
-    run::InterpreterOptions options_;
-    std::unique_ptr<Interpreter> vertex_;
-    std::unique_ptr<Interpreter> fragment_;
-    std::unique_ptr<Interpreter> compute_;
+    ExecutorMaker create_;
+    std::string_view prefix_;
+    std::unique_ptr<Executor> vertex_;
+    std::unique_ptr<Executor> fragment_;
+    std::unique_ptr<Executor> compute_;
     bool tests_early_ = false;
 };
 
 }  // namespace
+
+std::unique_ptr<run::Backend> make_software_backend(ExecutorMaker create, std::string_view prefix) {
+    return std::make_unique<SoftwareBackend>(std::move(create), prefix);
+}
+
 }  // namespace sheen::interp
 
 namespace sheen::run {
 
 std::unique_ptr<Backend> make_interpreter(const InterpreterOptions& options) {
-    return std::make_unique<interp::SoftwareBackend>(options);
+    const auto create = [options](const ir::Module& module, Diagnostics& refusals) {
+        return interp::Interpreter::create(module, module.entry_points[0], options, refusals);
+    };
+    return interp::make_software_backend(create, interp::refusal_prefix);
 }
 
 }  // namespace sheen::run

@@ -13,7 +13,7 @@ namespace sheen::interp {
 class FragmentStage : private Interpolator {
 public:
     /// Without a shader, only depth is written.
-    FragmentStage(Interpreter* shader, bool tests_early, const Interface& vertex_outputs, const run::Draw& draw)
+    FragmentStage(Executor* shader, bool tests_early, const Interface& vertex_outputs, const run::Draw& draw)
         : shader_(shader), tests_early_(tests_early), vertex_outputs_(vertex_outputs), draw_(draw) {}
 
     /// Gives the shader's fault, if any.
@@ -48,7 +48,7 @@ private:
     LaneSet test_depth(const LaneSet& lanes, Cells shader_depth);
     void write_colour(uint32_t location, run::Image& target, const LaneSet& lanes);
 
-    Interpreter* shader_;
+    Executor* shader_;
     bool tests_early_;
     const Interface& vertex_outputs_;
     const run::Draw& draw_;

@@ -32,12 +32,13 @@ Interpreter::Interpreter(const ir::Module& module, Plan plan, const run::Interpr
     : module_(module),
       plan_(std::move(plan)),
       options_(options),
-      inputs_(interface_of(module, plan_, spv::StorageClass::Input)),
-      outputs_(interface_of(module, plan_, spv::StorageClass::Output)),
       bindings_(plan_.resources.size()),
-      values_(plan_.cells.size()),
+
       origins_(options.report_undefined ? plan_.cells.size() : 0),
       arrived_(plan_.constructs.size()) {
+    inputs_ = interface_of(module, plan_, spv::StorageClass::Input);
+    outputs_ = interface_of(module, plan_, spv::StorageClass::Output);
+    values_ = Bank(plan_.cells.size());
     for (Cell cell = 0; cell < plan_.cells.size(); ++cell) {
         values_.fill(cell, plan_.cells[cell].bits);
         if (options_.report_undefined) {
@@ -149,7 +150,7 @@ std::optional<Diagnostic> Interpreter::dispatch(std::array<uint32_t, 3> groups) 
                 set_built_in(BuiltIn::GlobalInvocationId, [&](uint32_t lane, uint32_t axis) {
                     return group.at(axis) * size.at(axis) + local_id(lane, axis);
                 });
-                if (std::optional<Diagnostic> fault = run()) {
+                if (std::optional<Diagnostic> fault = run({}, nullptr)) {
                     return fault;
                 }
             }

@@ -7,22 +7,13 @@
 #include <span>
 #include <vector>
 
-#include "run/interp/interface.h"
+#include "run/interp/executor.h"
 #include "run/interp/plan.h"
 #include "run/model/backend.h"
 
 namespace sheen::interp {
 
-/// Gives a fragment shader's inputs away from the centres of the pixels.
-class Interpolator {
-public:
-    virtual ~Interpolator() = default;
-
-    /// Nothing if `input` is not a cell that is interpolated.
-    virtual std::optional<double> at_offset(Cell input, uint32_t lane, double x, double y) const = 0;
-};
-
-class Interpreter {
+class Interpreter final : public Executor {
 public:
     static constexpr uint32_t subgroup_size = 32;
 
@@ -33,46 +24,18 @@ public:
 
     Interpreter(const ir::Module& module, Plan plan, const run::InterpreterOptions& options);
 
-    /// Replaces all resources, by set and binding. One that is left out is empty.
-    void bind(std::span<const run::Binding> bindings);
+    void bind(std::span<const run::Binding> bindings) override;
 
     /// Gives one variable a resource whatever its set and binding, as push constants need.
     void bind(ir::ValueId variable, const run::Binding& binding);
 
-    /// Runs a compute shader, a workgroup at a time. Gives the fault that stopped it, if any.
-    [[nodiscard]] std::optional<Diagnostic> dispatch(std::array<uint32_t, 3> groups);
+    [[nodiscard]] std::optional<Diagnostic> dispatch(std::array<uint32_t, 3> groups) override;
 
-    // Any stage runs a batch at a time: `start`, write the inputs' cells, `run`, read the outputs' cells.
+    /// Whole subgroups, in bounded memory.
+    uint32_t batch_size() const override;
 
-    /// How many lanes a batch should have at most: whole subgroups, in bounded memory.
-    uint32_t batch_size() const;
-
-    void start(uint32_t lane_count);
-
-    /// Lanes among `helpers` write to no buffer or image.
-    [[nodiscard]] std::optional<Diagnostic> run(const LaneSet& helpers = {},
-                                                const Interpolator* interpolator = nullptr);
-
-    /// The lanes of the last batch that were neither helpers nor discarded.
-    LaneSet survivors() const { return alive_.without(helpers_); }
-
-    const Interface& inputs() const { return inputs_; }
-    const Interface& outputs() const { return outputs_; }
-    Bank& values() { return values_; }
-
-    /// Sets each component of a built-in input to `bits(lane, component)`, if the shader has that input.
-    template <typename Bits>
-    void set_built_in(spv::BuiltIn kind, Bits bits) {
-        for (const BuiltInCells& built_in : inputs_.built_ins) {
-            for (uint32_t component = 0; built_in.kind == kind && component < built_in.cells.size(); ++component) {
-                uint64_t* lanes = values_.overwrite(built_in.cells[component]);
-                for (uint32_t lane = 0; lane < lane_count_; ++lane) {
-                    lanes[lane] = bits(lane, component);
-                }
-                values_.settle(built_in.cells[component], alive_);
-            }
-        }
-    }
+    void start(uint32_t lane_count) override;
+    [[nodiscard]] std::optional<Diagnostic> run(const LaneSet& helpers, const Interpolator* interpolator) override;
 
 private:
     // interpreter.cpp
@@ -144,21 +107,14 @@ private:
     const ir::Module& module_;
     const Plan plan_;
     const run::InterpreterOptions options_;
-    const Interface inputs_;
-    const Interface outputs_;
     std::vector<std::vector<run::Binding>> bindings_;  ///< By resource, then by element.
     const run::Binding unbound_;
-
-    Bank values_;
 
     /// Only if undefined values are reported. Beside each value: zero if it is defined, else the id of the instruction
     /// that it comes from. For an output, the upper half is the id of the store that put it there.
     Bank origins_;
 
-    uint32_t lane_count_ = 0;
     LaneSet active_;                ///< The lanes that run the step in hand.
-    LaneSet alive_;                 ///< The lanes of the batch that have not been killed.
-    LaneSet helpers_;               ///< Also those that were demoted.
     std::vector<LaneSet> arrived_;  ///< For each construct that is running, the lanes that wait at its end.
     uint64_t repeats_ = 0;
     uint32_t depth_ = 0;

@@ -28,7 +28,7 @@ uint64_t fetch(const run::Attribute& attribute, uint64_t element, uint32_t chann
     return ir::truncate_to(scalar, word);
 }
 
-void fetch_attributes(Interpreter& shader, const run::Draw& draw, uint32_t instance, uint32_t first, uint32_t count) {
+void fetch_attributes(Executor& shader, const run::Draw& draw, uint32_t instance, uint32_t first, uint32_t count) {
     for (const run::Attribute& attribute : draw.attributes) {
         const bool is_wide = attribute.format.bits == 64;
         for (uint32_t channel = 0; channel < (is_wide ? attribute.format.channels : components_in_location);
@@ -47,7 +47,7 @@ void fetch_attributes(Interpreter& shader, const run::Draw& draw, uint32_t insta
     }
 }
 
-ShadedVertex vertex_in(Interpreter& shader, uint32_t lane) {
+ShadedVertex vertex_in(Executor& shader, uint32_t lane) {
     const auto numbers = [&](BuiltIn kind) {
         std::vector<double> found;
         for (const Cell cell : shader.outputs().built_in(kind)) {
@@ -102,7 +102,7 @@ Pattern pattern_of(run::Topology topology) {
 
 }  // namespace
 
-std::optional<Diagnostic> shade_vertices(Interpreter& shader, const run::Draw& draw, uint32_t instance,
+std::optional<Diagnostic> shade_vertices(Executor& shader, const run::Draw& draw, uint32_t instance,
                                          std::vector<ShadedVertex>& vertices) {
     for (uint32_t done = 0; done < draw.vertex_count;) {
         const uint32_t count = std::min(draw.vertex_count - done, shader.batch_size());
@@ -117,7 +117,7 @@ std::optional<Diagnostic> shade_vertices(Interpreter& shader, const run::Draw& d
         }
         shader.set_built_in(BuiltIn::BaseVertex, [&](uint32_t, uint32_t) { return draw.first_vertex; });
 
-        if (std::optional<Diagnostic> fault = shader.run()) {
+        if (std::optional<Diagnostic> fault = shader.run({}, nullptr)) {
             return fault;
         }
         for (uint32_t lane = 0; lane < count; ++lane) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "run/interp/interpreter.h"
+#include "run/interp/executor.h"
 #include "run/interp/raster.h"
 
 namespace sheen::interp {
@@ -14,7 +14,7 @@ struct ShadedVertex : ClipVertex {
 };
 
 /// Runs the vertex shader for one instance, and adds each vertex of the draw to `vertices`. Gives any fault.
-[[nodiscard]] std::optional<Diagnostic> shade_vertices(Interpreter& shader, const run::Draw& draw, uint32_t instance,
+[[nodiscard]] std::optional<Diagnostic> shade_vertices(Executor& shader, const run::Draw& draw, uint32_t instance,
                                                        std::vector<ShadedVertex>& vertices);
 
 /// The vertices of one primitive, by their places in the draw.
