@@ -1,10 +1,13 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(sheen_unit_tests ${unit_tests})
 target_link_libraries(sheen_unit_tests PRIVATE
-    sheen_driver sheen_library sheen_run_interp sheen_run_verify GTest::gtest_main GTest::gmock)
+    sheen_driver sheen_library sheen_run_nv50 sheen_run_verify GTest::gtest_main GTest::gmock
+    nlohmann_json::nlohmann_json)
+set_property(SOURCE unit/nv50/vectors_test.cpp PROPERTY COMPILE_DEFINITIONS SHEEN_ROOT="${PROJECT_SOURCE_DIR}")
 sheen_unify_by_folder(sheen_unit_tests ${unit_tests})
 target_precompile_headers(sheen_unit_tests PRIVATE <gmock/gmock.h> ../src/ir/module.h ../src/support/diagnostics.h)
 gtest_discover_tests(sheen_unit_tests DISCOVERY_MODE PRE_TEST)
@@ -18,7 +21,8 @@ foreach(test IN LISTS file_tests)
     set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77 LABELS files)
 endforeach()
 
-# Each shader script runs on both back ends at both levels. Those in run/vulkan use stages that the interpreter lacks.
+# Each shader script runs at both levels, on each back end that can run it.
+# Those in run/vulkan use stages that the interpreter lacks.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.shader_test)
 foreach(script IN LISTS scripts)
     set(path "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
@@ -29,6 +33,10 @@ foreach(script IN LISTS scripts)
             add_test(NAME "${script}:interp${level}" COMMAND sheen run --report-undefined ${level} "${path}")
             set_tests_properties("${script}:interp${level}" PROPERTIES LABELS "files;interp")
         endif()
+        if(script MATCHES "^(nv50|run/optimiser|run/scripts)/" AND NOT script MATCHES "/(discard|images|uniforms)[.]")
+            add_test(NAME "${script}:nv50${level}" COMMAND sheen run --backend=nv50 ${level} "${path}")
+            set_tests_properties("${script}:nv50${level}" PROPERTIES LABELS "files;nv50")
+        endif()
     endforeach()
 endforeach()
 
@@ -37,3 +45,5 @@ add_test(NAME random:interp COMMAND sheen verify --random=40 --jobs=1)
 set_tests_properties(random:interp PROPERTIES LABELS "files;interp")
 add_test(NAME random:vulkan COMMAND sheen verify --random=16 --seed=1000 --jobs=1 --backend=vulkan)
 set_tests_properties(random:vulkan PROPERTIES SKIP_RETURN_CODE 77 LABELS "files;vulkan")
+add_test(NAME random:nv50 COMMAND sheen verify --random=24 --seed=2000 --jobs=1 --backend=nv50)
+set_tests_properties(random:nv50 PROPERTIES LABELS "files;nv50")

@@ -27,10 +27,13 @@ std::string format_timings(std::span<const driver::Result::Timing> timings) {
     return text + row("total", total);
 }
 
-void show_inspections(const driver::Result& result) {
+void show_inspections(const driver::Result& result, std::string_view name) {
     std::string text;
     for (const driver::Result::Snapshot& snapshot : result.snapshots) {
         append_format(text, "// After {}\n{}", snapshot.pass, snapshot.ir);
+    }
+    if (!result.statistics.empty()) {
+        append_format(text, "{}: {}\n", name, result.statistics);
     }
     if (!result.timings.empty()) {
         text += format_timings(result.timings);
@@ -88,7 +91,7 @@ bool run_job(const Job& job, const Invocation& invocation, Totals& totals) {
 
     const std::string name = input->name;
     const driver::Result result = driver::compile(std::move(*input), job.options);
-    show_inspections(result);
+    show_inspections(result, name);
     report(result.diagnostics, *result.sources, name, totals);
 
     // The output goes last, so that a build never finds it up to date beside a stale depfile.

@@ -44,11 +44,15 @@ driver::Language language_of_file(std::string_view path) {
     return suffix == "spv" ? driver::Language::Spirv : driver::Language::Glsl;
 }
 
+std::string_view suffix_of_words(const GlslcFlags& flags) {
+    return flags.options.target == driver::Target::Nv50 ? "nv50" : "spv";
+}
+
 /// In the current folder. A suffix is replaced, unless it gives the stage.
-std::string output_named_after(std::string_view path) {
+std::string output_named_after(std::string_view path, const GlslcFlags& flags) {
     const FileName name = split_name(path);
-    return stage_with_suffix(name.suffix) ? format_text("{}.{}.spv", name.stem, name.suffix)
-                                          : format_text("{}.spv", name.stem);
+    return stage_with_suffix(name.suffix) ? format_text("{}.{}.{}", name.stem, name.suffix, suffix_of_words(flags))
+                                          : format_text("{}.{}", name.stem, suffix_of_words(flags));
 }
 
 /// Empty if the flags go together.
@@ -86,6 +90,11 @@ std::string_view find_conflict_with(Command command, const GlslcFlags& flags) {
         (flags.preprocess_only || flags.compile_separately || flags.dependencies != Dependencies::None)) {
         return "-E, -c and the -M flags do not apply to this command";
     }
+    const driver::Product product = flags.options.product;
+    if (command == Command::Link && (flags.options.target != driver::Target::Spirv || flags.options.statistics ||
+                                     product == driver::Product::Assembly || product == driver::Product::Json)) {
+        return "'sheen link' writes only SPIR-V or IR";
+    }
     if (command == Command::Check && flags.output) {
         return "'sheen check' writes no output";
     }
@@ -98,7 +107,8 @@ std::string_view find_conflict_with(Command command, const GlslcFlags& flags) {
 Depfile depfile_for(const GlslcFlags& flags, std::string_view input) {
     // With `-M` alone, `-o` names the rule's own file and not its target.
     const bool is_only_output = flags.dependencies == Dependencies::Only && !flags.depfile;
-    const std::string target = flags.output && !is_only_output ? std::string(*flags.output) : output_named_after(input);
+    const std::string target =
+        flags.output && !is_only_output ? std::string(*flags.output) : output_named_after(input, flags);
     return {
         .path = is_only_output ? std::string(flags.output.value_or(standard_stream))
                                : std::string(flags.depfile.value_or(target + ".d")),
@@ -114,7 +124,7 @@ std::string output_for(const GlslcFlags& flags, std::string_view input) {
     if (flags.invocation.linking) {
         return "a";
     }
-    return flags.compile_separately ? output_named_after(input) : "a.spv";
+    return flags.compile_separately ? output_named_after(input, flags) : format_text("a.{}", suffix_of_words(flags));
 }
 
 /// glslc reads the HLSL of 2018 with some rules of its own, and shifts registers by its binding bases.
@@ -165,6 +175,11 @@ Invocation read_glslc_command_line(std::span<const char* const> words, Command c
     }
     if (flags.dependencies == Dependencies::Only) {
         flags.options.warnings = driver::WarningPolicy::Suppress;
+    }
+
+    // Tesla's drivers are OpenGL's.
+    if (flags.options.target == driver::Target::Nv50 && !flags.has_target_env) {
+        flags.options.glsl.opengl_rules = true;
     }
 
     if (command == Command::Check) {

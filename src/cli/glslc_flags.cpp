@@ -56,6 +56,7 @@ void set_glsl_version(State& state, Text value) {
 }
 
 void set_target_env(State& state, Text value) {
+    state.has_target_env = true;
     using enum spv::Client;
     choose<spv::Target>(state, value,
                         {
@@ -213,6 +214,8 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
     {{"-fnan-clamp"}, "Make min, max and clamp prefer a number to a NaN",
         [](State& state, Text) { state.options.glsl.nan_clamp = true; }},
 
+    {{"-S"}, "With --target=nv50: write assembly, to standard output by default",
+        [](State& state, Text) { state.options.product = driver::Product::Assembly; }},
     {{"-R"}, "Read OpenGL's GLSL, of any version, and port what Vulkan lacks",
         [](State& state, Text) { state.options.glsl.opengl_rules = true; }},
     {{"--optimise-interfaces"}, "With link: drop unread outputs, and pass constant ones on",
@@ -227,7 +230,6 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
 
 /// Flags that glslc has and sheen lacks.
 constexpr auto unsupported_flags = std::to_array<Text>({
-    "-S",
     "-fauto-combined-image-sampler",
     "-flimit",
     "-flimit=",

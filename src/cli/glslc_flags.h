@@ -29,6 +29,7 @@ struct GlslcFlags {
     std::vector<Input> inputs;
     std::optional<std::string_view> output;
     bool compile_separately = false;
+    bool has_target_env = false;
     bool preprocess_only = false;
     std::optional<uint8_t> spirv_minor;
     std::string_view needs_hlsl;  ///< A flag that is not supported for GLSL.

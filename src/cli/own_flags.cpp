@@ -7,7 +7,21 @@ using Text = std::string_view;
 
 void set_product(OwnFlags& state, Text value) {
     using enum driver::Product;
-    choose<driver::Product>(state, value, {{"spirv", Spirv}, {"ir", Ir}}, state.options.product);
+    choose<driver::Product>(state, value, {{"spirv", Spirv}, {"ir", Ir}, {"asm", Assembly}, {"json", Json}},
+                            state.options.product);
+}
+
+void set_target(State& state, Text value) {
+    using enum driver::Target;
+    choose<driver::Target>(state, value, {{"spirv", Spirv}, {"nv50", Nv50}}, state.options.target);
+}
+
+void disable(State& state, Text value) {
+    using enum nv50::Optimisation;
+    nv50::Optimisation chosen{};
+    choose<nv50::Optimisation>(
+        state, value, {{"comparison-pre", ComparisonPre}, {"flattening", Flattening}, {"mad-fold", MadFold}}, chosen);
+    state.options.nv50.disabled |= chosen;
 }
 
 void set_float_mode(OwnFlags& state, Text value) {
@@ -52,7 +66,11 @@ using enum FlagForm;
 // clang-format off
 constexpr auto own_flags = std::to_array<Flag<OwnFlags>>({
     {{"-ffloat=", Joined, "MODE"}, "relaxed (the default), or strict: only exact rewrites", set_float_mode},
-    {{"--emit=", Joined, "WHAT"}, "spirv (the default), or ir: to standard output by default", set_product},
+    {{"--target=", Joined, "TARGET"}, "spirv (the default), or nv50 for Tesla's machine code", set_target},
+    {{"--emit=", Joined, "WHAT"}, "ir, or for nv50 asm or json: to standard output by default", set_product},
+    {{"--stats"}, "nv50: show instructions, bytes, registers and spills",
+        [](State& state, Text) { state.options.statistics = true; }},
+    {{"--disable=", Joined, "WHAT"}, "nv50: do without comparison-pre, flattening or mad-fold", disable},
     {{"--passes=", Joined, "A,B"}, "Run these passes in place of the level's",
         [](OwnFlags& state, Text value) { state.options.passes = passes_named(state, value); }},
     {{"--print-after=", Joined, "A,B"}, "Show the IR after these passes, or after 'all'", add_print_after},

@@ -1,5 +1,6 @@
 #include "driver/compile.h"
 
+#include "driver/machine_code.h"
 #include "driver/stages.h"
 #include "front/common/preprocessor/encoding.h"
 #include "ir/text.h"
@@ -139,6 +140,10 @@ private:
             result_.text = ir::print_module(module_);
         } else if (options_.product == Product::Module) {
             result_.module = std::move(owned_module_);
+        } else if (options_.target == Target::Nv50) {
+            write_nv50(module_, options_, diagnostics_, result_);
+        } else if (options_.product != Product::Spirv || options_.statistics) {
+            diagnostics_.error({}, "-S, --emit=json and --stats need --target=nv50");
         } else {
             result_.words = spirv::write(module_, writing_, diagnostics_);
         }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "back/nv50/options.h"
 #include "front/glsl/glsl.h"
 #include "front/hlsl/hlsl.h"
 #include "front/spirv/reader.h"
@@ -16,11 +17,15 @@
 namespace sheen::driver {
 
 enum class Language : uint8_t { Glsl, Ir, Spirv, Hlsl };
-enum class Product : uint8_t { Spirv, Ir, Module, PreprocessedText, Nothing };
+enum class Target : uint8_t { Spirv, Nv50 };
+
+/// `Spirv` is the target's words, whichever the target. `Assembly` and `Json` describe machine code.
+enum class Product : uint8_t { Spirv, Assembly, Json, Ir, Module, PreprocessedText, Nothing };
 enum class WarningPolicy : uint8_t { Report, Suppress, Fail };
 
 struct Options {
     Language language = Language::Glsl;
+    Target target = Target::Spirv;
     Product product = Product::Spirv;
     WarningPolicy warnings = WarningPolicy::Report;
     bool debug_info = false;
@@ -41,6 +46,10 @@ struct Options {
 
     passes::Options optimisation = {.level = passes::Level::None};
     std::optional<std::vector<const passes::Pass*>> passes;  ///< Run in place of the level's pipeline.
+
+    /// Its `strict_floats` is overridden by that of `optimisation`.
+    nv50::Options nv50;
+    bool statistics = false;
 
     /// Validate the IR after the front end and after every pass. A build with assertions always does.
     bool validate = false;
@@ -76,6 +85,7 @@ struct Result {
     /// Each included file once, in the order of first use.
     std::vector<std::string> dependencies;
 
+    std::string statistics;  ///< Of machine code, if they were asked for.
     std::vector<Snapshot> snapshots;
     std::vector<Timing> timings;
 

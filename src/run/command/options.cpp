@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "cli/flags.h"
-#include "run/vulkan/vulkan.h"
+#include "run/command/backends.h"
 
 namespace sheen::run {
 namespace {
@@ -13,7 +13,7 @@ using cli::FlagForm;
 struct State {
     cli::Arguments arguments;
     Options options;
-    bool uses_vulkan = false;
+    const verify::TargetMaker* other_backend = nullptr;  ///< Null for the interpreter.
     bool wants_help = false;
     std::optional<InterpreterOptions> interpreter;  ///< If any of its flags was given.
 
@@ -21,9 +21,10 @@ struct State {
 };
 
 void choose_backend(State& state, std::string_view name) {
-    state.uses_vulkan = name == "vulkan";
-    if (!state.uses_vulkan && name != "interp") {
-        state.arguments.reject(name, "; the back ends are interp and vulkan");
+    const auto* row = std::ranges::find(other_backends, name, &verify::TargetMaker::name);
+    state.other_backend = row != std::end(other_backends) ? row : nullptr;
+    if (state.other_backend == nullptr && name != "interp") {
+        state.arguments.reject(name, "; the back ends are interp, vulkan and nv50");
     }
 }
 
@@ -37,7 +38,7 @@ void set_step_limit(State& state, std::string_view digits) {
 
 constexpr cli::Flag<State> flags[] = {
     {{"--backend=", FlagForm::Joined, "NAME"},
-     "interp (the default), or vulkan for the system's driver",
+     "interp (the default), vulkan for the system's driver, or nv50 for a simulated Tesla",
      choose_backend},
     {{"-O"},
      "Optimise the shaders (the default)",
@@ -92,11 +93,12 @@ Options read_options(std::span<const char* const> words) {
         state.options.help = help_text();
     } else if (state.options.script.empty()) {
         state.arguments.fail("no script to run");
-    } else if (state.uses_vulkan && state.interpreter) {
+    } else if (state.other_backend != nullptr && state.interpreter) {
         state.arguments.fail("--report-undefined and --step-limit need --backend=interp");
     }
     state.options.error = state.arguments.error();
-    state.options.backend = state.uses_vulkan ? make_vulkan_backend() : make_interpreter(state.interpreter_options());
+    state.options.backend =
+        state.other_backend != nullptr ? state.other_backend->make() : make_interpreter(state.interpreter_options());
     return std::move(state.options);
 }
 
