@@ -21,14 +21,16 @@ foreach(test IN LISTS file_tests)
     set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77 LABELS files)
 endforeach()
 
-# Each shader script runs at both levels, on each back end that can run it.
-# Those in run/vulkan use stages that the interpreter lacks.
+# Each shader script runs at both levels. Those in run/vulkan use stages that the interpreter lacks, those in nv50 are
+# about that chip, and three of the others use what it lacks.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.shader_test)
 foreach(script IN LISTS scripts)
     set(path "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
     foreach(level -O0 -O)
-        add_test(NAME "${script}:vulkan${level}" COMMAND sheen run --backend=vulkan ${level} "${path}")
-        set_tests_properties("${script}:vulkan${level}" PROPERTIES SKIP_RETURN_CODE 77 LABELS "files;vulkan")
+        if(NOT script MATCHES "^nv50/")
+            add_test(NAME "${script}:vulkan${level}" COMMAND sheen run --backend=vulkan ${level} "${path}")
+            set_tests_properties("${script}:vulkan${level}" PROPERTIES SKIP_RETURN_CODE 77 LABELS "files;vulkan")
+        endif()
         if(NOT script MATCHES "^run/vulkan/")
             add_test(NAME "${script}:interp${level}" COMMAND sheen run --report-undefined ${level} "${path}")
             set_tests_properties("${script}:interp${level}" PROPERTIES LABELS "files;interp")

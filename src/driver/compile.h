@@ -47,7 +47,7 @@ struct Options {
     passes::Options optimisation = {.level = passes::Level::None};
     std::optional<std::vector<const passes::Pass*>> passes;  ///< Run in place of the level's pipeline.
 
-    /// Its `strict_floats` is overridden by that of `optimisation`.
+    /// Its `strict_floats` is overridden, as it follows from `optimisation`.
     nv50::Options nv50;
     bool statistics = false;
 

@@ -7,7 +7,7 @@ namespace sheen::driver {
 
 void write_nv50(ir::Module& module, const Options& options, Diagnostics& diagnostics, Result& result) {
     nv50::Options settings = options.nv50;
-    settings.strict_floats = options.optimisation.strict_floats;
+    settings.strict_floats = options.optimisation.strict_floats || options.optimisation.level == passes::Level::None;
     std::optional<nv50::Program> program = nv50::compile(module, settings, diagnostics);
     if (!program) {
         return;

@@ -31,7 +31,7 @@ public:
         for (uint32_t goal = model_.limit;;) {
             if (const std::optional<Groups::Colouring> colouring = colour()) {
                 rename(colouring->numbers);
-                allocation.registers = colouring->count;
+                allocation.registers = std::max(colouring->count, fewest_);
                 return allocation;
             }
             if (!model_.may_spill || goal <= 2 * spill_step) {
@@ -90,7 +90,13 @@ private:
         const bool is_placed = inst.is({Trait::InRun, Trait::FromZero});
         const bool has_fallback = !inst.fallback.is_none();
         if (is_placed) {
-            std::ranges::for_each(inst.sources, isolate_source);
+            for (Operand& source : inst.sources) {
+                // Nothing has to be kept free for an undefined value, unless a run starts there.
+                if (!source.is_none() || inst.is(Trait::InRun)) {
+                    isolate_source(source);
+                }
+            }
+            fewest_ = std::max(fewest_, static_cast<uint32_t>(inst.sources.size()));
         } else if (has_fallback) {
             isolate_source(inst.fallback);
         }
@@ -111,6 +117,9 @@ private:
     static void join_tied(const Instruction& inst, Groups& groups) {
         const auto place_all = [&](std::span<const Operand> operands) {
             for (int index = 0; index < std::ssize(operands); ++index) {
+                if (operands[index].is_none()) {
+                    continue;
+                }
                 [[maybe_unused]] const bool is_placed =
                     inst.is(Trait::FromZero) ? groups.pin(operands[index].reg, index)
                                              : groups.join(inst.sources[0].reg, operands[index].reg, index);
@@ -174,6 +183,7 @@ private:
 
     Function& function_;
     const RegisterModel& model_;
+    uint32_t fewest_ = 0;             ///< How many registers must exist, defined or not.
     std::vector<bool> is_spillable_;  ///< Tied registers come after these.
 };
 

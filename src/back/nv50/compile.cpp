@@ -50,7 +50,7 @@ bool reads_halves(const machine::Function& function) {
 }
 
 std::optional<machine::Allocation> allocate_within(machine::Function& function, uint32_t reach, bool may_spill) {
-    legalise(function, reach > near_registers);
+    legalise(function, reach);
     machine::schedule(function);
     machine::assign_small_file(function, File::Flags, 0, flags_registers);
     machine::assign_small_file(function, File::Address, 1, address_registers);
@@ -59,18 +59,16 @@ std::optional<machine::Allocation> allocate_within(machine::Function& function, 
     return machine::allocate(function, {reach - 1, may_spill, addend_of, load_spilled, store_spilled});
 }
 
-/// Nearly every shader fits in the registers that all forms can reach. One that does not gives up its immediate forms
-/// for the rest of them, unless it multiplies integers: no form reaches the halves of those.
+/// Nearly every shader fits in the registers that immediate forms can reach. One that does not gives up those forms for
+/// twice as many registers. Naming a half takes a bit more, and so halves both numbers.
 std::optional<machine::Allocation> allocate(machine::Function& function) {
-    if (reads_halves(function)) {
-        return allocate_within(function, near_registers, true);
-    }
+    const uint32_t reach = reads_halves(function) ? near_registers / 2 : near_registers;
     machine::Function original = function;
-    if (const std::optional<machine::Allocation> allocation = allocate_within(function, near_registers, false)) {
+    if (const std::optional<machine::Allocation> allocation = allocate_within(function, reach, false)) {
         return allocation;
     }
     function = std::move(original);
-    return allocate_within(function, all_registers, true);
+    return allocate_within(function, 2 * reach, true);
 }
 
 void finish(machine::Function& function, const Options& options, Program& program) {

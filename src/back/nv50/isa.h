@@ -125,7 +125,7 @@ inline constexpr std::array<char, 7> space_letters = {'c', 'a', 'o', 'v', 'l', '
 inline constexpr uint32_t word_bytes = 4;
 inline constexpr uint32_t sign_bit = 0x8000'0000;
 
-/// Short forms, immediate forms and halves reach this many registers, and other long forms twice as many.
+/// Short and immediate forms reach this many registers or halves, and other long forms twice as many.
 inline constexpr uint32_t near_registers = 64;
 inline constexpr uint32_t all_registers = 128;
 inline constexpr uint32_t fewest_registers = 4;

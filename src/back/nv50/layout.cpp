@@ -22,6 +22,25 @@ void thread(Instruction& jump, const std::vector<Block>& blocks) {
     }
 }
 
+/// Threads need not be gathered only to end.
+void drop_last_joins(std::vector<Block>& blocks) {
+    const auto only_ends = [](const Block& block) {
+        return block.instructions.size() == 2 && op_of(block.instructions[0]) == Op::Join &&
+               op_of(block.instructions[1]) == Op::Exit;
+    };
+    for (Block& block : blocks) {
+        const auto& code = block.instructions;
+        const auto push = std::ranges::find_if(code, [&](const Instruction& inst) {
+            return op_of(inst) == Op::JoinAt && only_ends(blocks[*inst.target]);
+        });
+        if (push != code.end()) {
+            std::vector<Instruction>& end = blocks[*push->target].instructions;
+            end.erase(end.begin());
+            block.instructions.erase(push);
+        }
+    }
+}
+
 void remove_unreachable(machine::Function& function) {
     std::vector<bool> is_reached(function.blocks.size());
     std::vector<BlockIndex> pending = {0};
@@ -87,6 +106,8 @@ void attach_exit(std::vector<Instruction>& code) {
 }  // namespace
 
 void thread_jumps(machine::Function& function) {
+    drop_last_joins(function.blocks);
+
     // Most jumps go forwards, so from the end a chain of them is already short.
     for (size_t index = function.blocks.size(); index-- > 0;) {
         for (Instruction& inst : function.blocks[index].instructions) {

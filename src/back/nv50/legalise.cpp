@@ -17,12 +17,13 @@ namespace {
 /// A register that has not been read for this many instructions is not worth keeping; its value is fetched anew.
 constexpr size_t patience = 32;
 
-/// Stands for any register. Results get another, so that no form passes that ties the two.
+/// Stands for any register, until `fits` numbers it.
 constexpr Register any_source = {File::General, 0};
 
-bool fits(Instruction inst, Layouts layouts) {
-    machine::for_each_read(inst, [](Register& reg) { reg.number = reg.file == File::Address ? 1 : 0; });
-    machine::for_each_write(inst, [](Register& reg) { reg.number = 1; });
+/// Tries the highest registers within reach. The result's is not a source's, so that no form passes that ties the two.
+bool fits(Instruction inst, Layouts layouts, uint32_t reach) {
+    machine::for_each_read(inst, [&](Register& reg) { reg.number = reg.is_general() ? reach - 2 : 1; });
+    machine::for_each_write(inst, [&](Register& reg) { reg.number = reg.is_general() ? reach - 1 : 1; });
     return encode(inst, layouts).has_value();
 }
 
@@ -54,7 +55,7 @@ Instruction with_plain_registers(Instruction inst) {
 
 class Legaliser {
 public:
-    Legaliser(machine::Function& function, bool is_wide) : function_(function), is_wide_(is_wide) {}
+    Legaliser(machine::Function& function, uint32_t reach) : function_(function), reach_(reach) {}
 
     void run() {
         for (machine::Block& block : function_.blocks) {
@@ -76,9 +77,7 @@ private:
     };
 
     bool is_legal(const Instruction& inst) const {
-        const Layouts layouts =
-            is_wide_ && op_of(inst) != Op::Mov ? long_layouts.without(Layout::Immediate) : long_layouts;
-        return fits(inst, layouts) || fits(with_zeros_from(inst, any_source), layouts);
+        return fits(inst, long_layouts, reach_) || fits(with_zeros_from(inst, any_source), long_layouts, reach_);
     }
 
     /// A new register with the value of `source`, modifiers and all.
@@ -185,7 +184,7 @@ private:
     }
 
     machine::Function& function_;
-    const bool is_wide_;
+    const uint32_t reach_;
 
     // Of the block in hand.
     std::vector<Instruction> original_;
@@ -197,11 +196,11 @@ private:
 }  // namespace
 
 bool fits_with_register_sources(Instruction inst) {
-    return fits(with_plain_registers(std::move(inst)), Layout::Long);
+    return fits(with_plain_registers(std::move(inst)), Layout::Long, near_registers);
 }
 
-void legalise(machine::Function& function, bool is_wide) {
-    Legaliser(function, is_wide).run();
+void legalise(machine::Function& function, uint32_t reach) {
+    Legaliser(function, reach).run();
 }
 
 void use_zero_register(machine::Function& function, uint32_t register_count) {

@@ -49,8 +49,8 @@ void combine(machine::Function& function);
 /// Whether there would be a form for it, with its sources in registers.
 bool fits_with_register_sources(Instruction inst);
 
-/// With `is_wide`, the code stays legal whichever of all the registers it gets. Halves must still be near.
-void legalise(machine::Function& function, bool is_wide);
+/// Afterwards the code is legal whichever registers below `reach` it gets.
+void legalise(machine::Function& function, uint32_t reach);
 
 // After allocation.
 

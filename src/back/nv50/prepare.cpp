@@ -30,8 +30,8 @@ constexpr ir::Op from_library[] = {
 
 constexpr decltype(passes::Pass::run) clean_up[] = {
     passes::localise_globals, passes::promote, passes::split_results, passes::simplify, passes::remove_dead_code,
-    passes::make_tables, passes::split_variables, passes::promote, passes::nest_early_exits, passes::make_selects,
-    passes::simplify, passes::remove_dead_code, passes::narrow_loads,
+    passes::make_tables, passes::split_variables, passes::promote, passes::nest_early_exits,
+    passes::share_differences, passes::make_selects, passes::simplify, passes::remove_dead_code, passes::narrow_loads,
 };
 // clang-format on
 
@@ -202,8 +202,9 @@ void demote_instead_of_killing(ir::Module& module, ValueId function) {
 }  // namespace
 
 Defaults prepare(ir::Module& module, const Options& options, Refusals& refusals) {
-    const passes::Options pass_options{
-        .strict_floats = options.strict_floats, .subtraction_sets_flags = true, .lacking = from_library};
+    const passes::Options pass_options{.strict_floats = options.strict_floats,
+                                       .subtraction_sets_flags = !options.disabled.has(Optimisation::ComparisonPre),
+                                       .lacking = from_library};
     Defaults defaults = freeze_specialization(module);
 
     passes::remove_dead_functions(module, pass_options);

@@ -124,8 +124,8 @@ private:
 
     struct Note {
         uint32_t depth = 0;
-        uint32_t exits = 0;
-        ValueId loop;  ///< The innermost one around it.
+        uint32_t ways_to_end = 0;  ///< Its exits, and the places where two of its cases meet.
+        ValueId loop;              ///< The innermost one around it.
         Escapes escapes;
 
         bool leaks() const { return escapes.farthest < depth; }
@@ -154,8 +154,10 @@ private:
             if (inst.traits().has(Trait::Convergent) && inst.op != Op::Demote) {
                 last_convergent_ = position_;
             }
-            if (inst.op == Op::Exit) {
-                ++notes_[inst.target()].exits;
+            if (inst.op == Op::Fallthrough) {
+                ++notes_[inst.target()].ways_to_end;
+            } else if (inst.op == Op::Exit) {
+                ++notes_[inst.target()].ways_to_end;
                 all.breaks = all.breaks || inst.target() == loop;
                 all.farthest =
                     inst.target() == loop ? all.farthest : std::min(all.farthest, notes_[inst.target()].depth);
@@ -201,9 +203,10 @@ private:
 
     bool has_need(ValueId construct) const {
         const Note note = notes_.get(construct);
-        const bool is_loop = module_[construct].op == Op::Loop;
-        const bool is_last = module_[module_[construct].next].op == Op::Return;
-        return note.escapes.splits && note.exits > (is_loop ? 0 : 1) && !is_last;
+        if (module_[construct].op == Op::Loop) {
+            return note.escapes.splits && note.ways_to_end > 0;
+        }
+        return note.escapes.splits && note.ways_to_end > 1 && module_[module_[construct].next].op != Op::Return;
     }
 
     Bracket bracket_for(ValueId construct) const {
