@@ -71,20 +71,37 @@ std::optional<machine::Allocation> allocate(machine::Function& function) {
     return allocate_within(function, 2 * reach, true);
 }
 
-void finish(machine::Function& function, const Options& options, Program& program) {
-    use_zero_register(function, program.statistics.registers);
-    if (!options.disabled.has(Optimisation::MadFold)) {
-        constexpr machine::Folding foldings[] = {fold_mad_immediate};
-        machine::visit_sites(function, foldings);
-    }
+void finish(machine::Function function, const Options& options, Program& program) {
     machine::remove_dead_instructions(function);
-
     thread_jumps(function);
     if (!options.disabled.has(Optimisation::Flattening)) {
         flatten(function);
     }
     lay_out(function);
     assemble(function, program);
+}
+
+/// A folding judges each place by itself. It can still part a pair of short forms, or leave no form to carry a
+/// predicate or the exit, so its work is kept only if the whole program is no larger for it.
+Program fold_and_finish(machine::Function function, const Options& options, Program program) {
+    use_zero_register(function, program.statistics.registers);
+    machine::Function folded = function;
+    if (!options.disabled.has(Optimisation::MadFold)) {
+        constexpr machine::Folding foldings[] = {fold_mad_immediate};
+        machine::visit_sites(folded, foldings);
+    }
+
+    const bool has_changed = !std::ranges::equal(folded.blocks, function.blocks, {}, &machine::Block::instructions,
+                                                 &machine::Block::instructions);
+    Program alternative = has_changed ? program : Program();
+    finish(std::move(function), options, program);
+    if (!has_changed) {
+        return program;
+    }
+    finish(std::move(folded), options, alternative);
+    const bool grows = alternative.code.size() > program.code.size() ||
+                       alternative.statistics.instructions > program.statistics.instructions;
+    return grows ? program : alternative;
 }
 
 }  // namespace
@@ -120,8 +137,7 @@ std::optional<Program> compile(ir::Module& module, const Options& options, Diagn
     program.statistics.spills = allocation->spills;
     program.statistics.local_bytes = function.local_bytes;
 
-    finish(function, options, program);
-    return program;
+    return fold_and_finish(std::move(function), options, std::move(program));
 }
 
 }  // namespace sheen::nv50
