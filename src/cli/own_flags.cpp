@@ -11,12 +11,12 @@ void set_product(OwnFlags& state, Text value) {
                             state.options.product);
 }
 
-void set_target(State& state, Text value) {
+void set_target(OwnFlags& state, Text value) {
     using enum driver::Target;
     choose<driver::Target>(state, value, {{"spirv", Spirv}, {"nv50", Nv50}}, state.options.target);
 }
 
-void disable(State& state, Text value) {
+void disable(OwnFlags& state, Text value) {
     using enum nv50::Optimisation;
     nv50::Optimisation chosen{};
     choose<nv50::Optimisation>(
@@ -69,7 +69,7 @@ constexpr auto own_flags = std::to_array<Flag<OwnFlags>>({
     {{"--target=", Joined, "TARGET"}, "spirv (the default), or nv50 for Tesla's machine code", set_target},
     {{"--emit=", Joined, "WHAT"}, "ir, or for nv50 asm or json: to standard output by default", set_product},
     {{"--stats"}, "nv50: show instructions, bytes, registers and spills",
-        [](State& state, Text) { state.options.statistics = true; }},
+        [](OwnFlags& state, Text) { state.options.statistics = true; }},
     {{"--disable=", Joined, "WHAT"}, "nv50: do without comparison-pre, flattening or mad-fold", disable},
     {{"--passes=", Joined, "A,B"}, "Run these passes in place of the level's",
         [](OwnFlags& state, Text value) { state.options.passes = passes_named(state, value); }},
