@@ -19,7 +19,7 @@ namespace {
 using cli::FlagForm;
 using Kind = verify::Verdict::Kind;
 
-struct State {
+struct VerifyState {
     cli::Arguments arguments;
     verify::Settings settings{.seed = 1, .trials = 8, .tolerance = 0.001};
     verify::Campaign campaign{.threads = std::max(std::thread::hardware_concurrency(), 1U), .share = 100};
@@ -39,7 +39,7 @@ struct State {
     }
 };
 
-void add_backend(State& state, std::string_view name) {
+void add_backend(VerifyState& state, std::string_view name) {
     const auto* row = std::ranges::find(other_backends, name, &verify::TargetMaker::name);
     if (row != std::end(other_backends)) {
         state.campaign.targets.push_back(*row);
@@ -50,49 +50,49 @@ void add_backend(State& state, std::string_view name) {
 
 constexpr double max_seed = 1e15;
 
-constexpr cli::Flag<State> flags[] = {
+constexpr cli::Flag<VerifyState> verify_flags[] = {
     {{"--backend=", FlagForm::Joined, "NAME"},
      "Also run the optimised shader there, as in 'sheen run'; may be repeated",
      add_backend},
     {{"--seed=", FlagForm::Joined, "N"},
      "The seed of the inputs, or of the first random program (1)",
-     [](State& state, std::string_view value) { state.read_number(value, state.settings.seed, 0, max_seed); }},
+     [](VerifyState& state, std::string_view value) { state.read_number(value, state.settings.seed, 0, max_seed); }},
     {{"--trials=", FlagForm::Joined, "N"},
      "FILE: how many sets of inputs to try (8)",
-     [](State& state, std::string_view value) { state.read_number(value, state.settings.trials, 1, 1000); }},
+     [](VerifyState& state, std::string_view value) { state.read_number(value, state.settings.trials, 1, 1000); }},
     {{"--whole-floats"},
      "FILE: give it small whole numbers as floats, and allow inexact rewrites",
-     [](State& state, std::string_view) { state.settings.has_whole_floats = true; }},
+     [](VerifyState& state, std::string_view) { state.settings.has_whole_floats = true; }},
     {{"--share-differences"},
      "FILE: optimise as for a target whose subtraction sets flags",
-     [](State& state, std::string_view) { state.settings.shares_differences = true; }},
+     [](VerifyState& state, std::string_view) { state.settings.shares_differences = true; }},
     {{"--tolerance=", FlagForm::Joined, "X"},
      "FILE: the relative error that a float may have on another back end (0.001)",
-     [](State& state, std::string_view value) { state.read_number(value, state.settings.tolerance, 0, 1); }},
+     [](VerifyState& state, std::string_view value) { state.read_number(value, state.settings.tolerance, 0, 1); }},
     {{"--random=", FlagForm::Joined, "N"},
      "Check N generated programs in place of a file",
-     [](State& state, std::string_view value) { state.read_number(value, state.campaign.count, 1, max_seed); }},
+     [](VerifyState& state, std::string_view value) { state.read_number(value, state.campaign.count, 1, max_seed); }},
     {{"--share=", FlagForm::Joined, "PERCENT"},
      "Random: how many of those with whole floats go to the other back ends (100)",
-     [](State& state, std::string_view value) { state.read_number(value, state.campaign.share, 1, 100); }},
+     [](VerifyState& state, std::string_view value) { state.read_number(value, state.campaign.share, 1, 100); }},
     {{"--jobs=", FlagForm::Joined, "N"},
      "Random: how many threads to use (one for each core)",
-     [](State& state, std::string_view value) { state.read_number(value, state.campaign.threads, 1, 1024); }},
+     [](VerifyState& state, std::string_view value) { state.read_number(value, state.campaign.threads, 1, 1024); }},
     {{"--print-program"},
      "Print the generated program of the seed, and check nothing",
-     [](State& state, std::string_view) { state.only_prints = true; }},
-    {{"--help"}, "Print this text", [](State& state, std::string_view) { state.wants_help = true; }},
-    {{"-h"}, "The same", [](State& state, std::string_view) { state.wants_help = true; }},
+     [](VerifyState& state, std::string_view) { state.only_prints = true; }},
+    {{"--help"}, "Print this text", [](VerifyState& state, std::string_view) { state.wants_help = true; }},
+    {{"-h"}, "The same", [](VerifyState& state, std::string_view) { state.wants_help = true; }},
 };
 
-std::string help_text() {
+std::string verify_help() {
     std::string text =
         "Usage: sheen verify [FLAGS] FILE...\n"
         "       sheen verify [FLAGS] --random=N\n\n"
         "Runs a shader on generated inputs before and after every pass, and names the first step that changes a\n"
         "result. The exit status is 0 if none does, 1 if one does, and 77 if the shader could not be run.\n\n"
         "Flags, besides those of the compiler:\n";
-    for (const cli::Flag<State>& flag : flags) {
+    for (const cli::Flag<VerifyState>& flag : verify_flags) {
         flag.syntax.append_help(text, flag.help);
     }
     return text;
@@ -133,7 +133,7 @@ int verify_file(const cli::Job& job, const cli::Invocation& invocation, const ve
                              verdict.trials));
 }
 
-int verify_files(const cli::Invocation& invocation, State& state) {
+int verify_files(const cli::Invocation& invocation, VerifyState& state) {
     std::vector<std::unique_ptr<Backend>> backends;
     std::vector<verify::Target> targets;
     for (const auto& [name, make] : state.campaign.targets) {
@@ -187,10 +187,10 @@ int verify_random(const verify::Campaign& campaign) {
 }  // namespace
 
 int verify_command(std::span<const char* const> words) {
-    State state{cli::Arguments(words)};
+    VerifyState state{cli::Arguments(words)};
     while (state.arguments.has_more()) {
         const std::string_view word = state.arguments.take_next();
-        if (!cli::apply_flag<State>(flags, word, state)) {
+        if (!cli::apply_flag<VerifyState>(verify_flags, word, state)) {
             state.compiler_words.push_back(word.data());
         }
     }
@@ -198,7 +198,7 @@ int verify_command(std::span<const char* const> words) {
         return fail(state.arguments.error());
     }
     if (state.wants_help || state.only_prints) {
-        return print(state.wants_help ? help_text() : verify::program_for(state.settings.seed));
+        return print(state.wants_help ? verify_help() : verify::program_for(state.settings.seed));
     }
 
     const bool is_random = state.campaign.count != 0;
