@@ -63,9 +63,9 @@ public:
         const size_t open = text.find('(');
         result_ = {text.substr(0, open)};
         for (text = text.substr(0, text.rfind(')')).substr(open + 1); !text.empty();) {
-            const size_t comma = std::min(text.find(','), text.size());
-            parameters_.push_back(read_pattern(text.substr(0, comma)));
-            text.remove_prefix(std::min(comma + 2, text.size()));
+            const std::string_view parameter(text.begin(), std::ranges::find(text, ','));
+            parameters_.push_back(read_pattern(parameter));
+            text.remove_prefix(std::min(parameter.size() + 2, text.size()));
         }
         if (!parameters_.empty() && parameters_.back().type == "...") {
             parameters_.pop_back();
