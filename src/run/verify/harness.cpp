@@ -12,7 +12,6 @@ using namespace ir;
 using spv::BuiltIn;
 using spv::ExecutionModel;
 using spv::StorageClass;
-using Kind = spv::Decoration;
 
 /// One scalar among the outputs, and the indices that lead to it.
 struct OutputPath {
@@ -38,10 +37,11 @@ public:
 
 private:
     void declared(TypeId type, std::string_view name, const Decorations& decorations) {
-        const std::optional<uint32_t> built_in = module_.decoration_word(decorations, Kind::BuiltIn);
-        const std::optional<uint32_t> location = module_.decoration_word(decorations, Kind::Location);
+        const std::optional<uint32_t> built_in = module_.decoration_word(decorations, spv::Decoration::BuiltIn);
+        const std::optional<uint32_t> location = module_.decoration_word(decorations, spv::Decoration::Location);
         if (built_in || location) {
-            next_ = {built_in, location.value_or(0), module_.decoration_word(decorations, Kind::Component).value_or(0)};
+            next_ = {built_in, location.value_or(0),
+                     module_.decoration_word(decorations, spv::Decoration::Component).value_or(0)};
             next_.name = name;
         }
         parts(type);
@@ -81,7 +81,7 @@ public:
         cursor = Cursor::end(module.body(entry_.function));
     }
 
-    ValueId add_variable(StorageClass storage, TypeId type, Kind kind, uint32_t word) {
+    ValueId add_variable(StorageClass storage, TypeId type, spv::Decoration kind, uint32_t word) {
         const ValueId variable = module.add_global(module.types.pointer(storage, type));
         module.decorate(variable, module.decoration(kind, {word}));
         entry_.interface.push_back(variable);
@@ -91,19 +91,20 @@ public:
     /// The module's own variable, if it has one.
     ValueId built_in(StorageClass storage, TypeId type, BuiltIn kind) {
         const auto is_it = [&](ValueId global) {
-            return module.decoration_word(module.decorations_of(global), Kind::BuiltIn) == spv::word(kind);
+            return module.decoration_word(module.decorations_of(global), spv::Decoration::BuiltIn) == spv::word(kind);
         };
         const auto found = std::ranges::find_if(entry_.interface, is_it);
-        return found != entry_.interface.end() ? *found : add_variable(storage, type, Kind::BuiltIn, spv::word(kind));
+        return found != entry_.interface.end() ? *found
+                                               : add_variable(storage, type, spv::Decoration::BuiltIn, spv::word(kind));
     }
 
     /// Gives the input.
     ValueId hand_on(const run::InputSlot& slot, uint32_t output_location) {
         const TypeId type = module.types.vector(slot.scalar, slot.components);
-        const ValueId input = add_variable(StorageClass::Input, type, Kind::Location, slot.location);
-        const ValueId output = add_variable(StorageClass::Output, type, Kind::Location, output_location);
+        const ValueId input = add_variable(StorageClass::Input, type, spv::Decoration::Location, slot.location);
+        const ValueId output = add_variable(StorageClass::Output, type, spv::Decoration::Location, output_location);
         for (const ValueId variable : slot.first_component != 0 ? ValueList{input, output} : ValueList{}) {
-            module.decorate(variable, module.decoration(Kind::Component, {slot.first_component}));
+            module.decorate(variable, module.decoration(spv::Decoration::Component, {slot.first_component}));
         }
         store(output, load(input));
         return input;
@@ -150,7 +151,7 @@ std::unique_ptr<Module> feeding_stage(std::span<const run::InputSlot> inputs, ui
     }
     const TypeId type = module->types.vector(Scalar::F32, 4);
     const ValueId position =
-        builder.load(builder.add_variable(StorageClass::Input, type, Kind::Location, position_location));
+        builder.load(builder.add_variable(StorageClass::Input, type, spv::Decoration::Location, position_location));
     builder.store(builder.built_in(StorageClass::Output, type, BuiltIn::Position), position);
     builder.finish();
     return module;
@@ -161,7 +162,7 @@ std::unique_ptr<Module> recording_stage(uint32_t location) {
     StageBuilder builder(*module);
     module->decorate(
         builder.hand_on({.location = location, .scalar = Scalar::U32, .components = Harness::scalars_in_row}, 0),
-        {Kind::Flat});
+        {spv::Decoration::Flat});
     builder.finish();
     return module;
 }
@@ -251,8 +252,8 @@ void Harness::bind_push_constants(Module& module) const {
     };
     for (const ValueId global : module.globals) {
         if (move(global)) {
-            module.decorate(global, module.decoration(Kind::DescriptorSet, {0}));
-            module.decorate(global, module.decoration(Kind::Binding, {free_binding_}));
+            module.decorate(global, module.decoration(spv::Decoration::DescriptorSet, {0}));
+            module.decorate(global, module.decoration(spv::Decoration::Binding, {free_binding_}));
         }
     }
     for (const ValueId function : module.functions) {
@@ -288,7 +289,8 @@ std::unique_ptr<Module> Harness::fit(Module& module, double filler) const {
     const ValueId vertex = builder.load(builder.built_in(StorageClass::Input, index_type, BuiltIn::VertexIndex));
     const ValueId instance = builder.load(builder.built_in(StorageClass::Input, index_type, BuiltIn::InstanceIndex));
     const ValueId row = row_of_outputs(builder, outputs_, placed, instance);
-    builder.store(builder.add_variable(StorageClass::Output, module[row].type, Kind::Location, free_location_), row);
+    builder.store(
+        builder.add_variable(StorageClass::Output, module[row].type, spv::Decoration::Location, free_location_), row);
 
     const ValueId one = module.number(module.types.scalar(Scalar::F32), 1);
     const ValueId half = module.number(module.types.scalar(Scalar::F32), 0.5);
