@@ -164,7 +164,7 @@ Piece Generator::program() {
 
     cost_ = 0;
     has_returned_ = false;
-    statements_left_ = random_.between(6, 28);
+    statements_left_ = random_.between(5, 20);
     pieces.push_back(
         {"void main() {\n$0$1}\n", {block(statements_left_, false), statement_of("digests[id] = digest;\n")}});
     return {"", std::move(pieces)};

@@ -148,7 +148,8 @@ private:
     Piece compared_difference();
     Piece switch_statement();
     Piece loop();
-    Piece counted_loop(const std::string& counter, Context inner);
+    Piece plain_loop(Piece opening);
+    Piece counted_loop(const std::string& counter, Context inner, Piece opening);
 
     Random random_;
     Floats floats_;

@@ -259,13 +259,25 @@ Piece Generator::branch() {
 
 /// Two ifs on one condition, which what stands in or between them may or may not change.
 Piece Generator::twin_branches() {
-    const Piece test = condition();
-    std::vector<Piece> statements = {statement_of("if ($0) {\n$1}\n", {test, nested_block(context_, true)})};
-    if (random_.chance(30)) {
-        statements.push_back(statement());
+    std::vector<Piece> statements;
+    Piece test = condition();
+    if (random_.chance(60)) {
+        const std::string name = new_name("v");
+        statements.push_back(statement_of(format_text("bool {} = $0;\n", name), {std::exchange(test, {name})}));
+        declare({name, "bool"});
     }
-    statements.push_back(
-        statement_of(random_.one_of({"if ($0) {\n$1}\n", "if (!$0) {\n$1}\n"}), {test, nested_block(context_, true)}));
+    for (const bool is_second : {false, true}) {
+        if (is_second && random_.chance(25)) {
+            statements.push_back(statement());
+        }
+        std::string pattern = random_.chance(40) ? "if (!$0) {\n$1}" : "if ($0) {\n$1}";
+        std::vector<Piece> parts = {test, nested_block(context_, is_second || random_.chance(30))};
+        if (random_.chance(30)) {
+            pattern += " else {\n$2}";
+            parts.push_back(nested_block(context_, is_second));
+        }
+        statements.push_back(statement_of(pattern + "\n", std::move(parts)));
+    }
     return list_of(std::move(statements));
 }
 
@@ -326,7 +338,7 @@ Piece Generator::switch_statement() {
 }
 
 /// A `for` with constant bounds, in either direction and perhaps around the end of its type.
-Piece Generator::counted_loop(const std::string& counter, Context inner) {
+Piece Generator::counted_loop(const std::string& counter, Context inner, Piece opening) {
     const Base base = random_.one_of({Base::Int, Base::Int, Base::Int, Base::Uint, Base::Float});
     const int64_t step = random_.one_of({1, 1, 1, 2, 3, -1, -2});
     const int64_t trips = random_.between(0, max_trips);
@@ -358,10 +370,35 @@ Piece Generator::counted_loop(const std::string& counter, Context inner) {
     return statement_of(format_text("{}{}for ({} {} {} {}; {} {}= {}) {{\n$0}}\n", outlives ? start + "\n" : "", hint,
                                     outlives ? ";" : start, counter, test, spelt(limit), counter, step > 0 ? '+' : '-',
                                     spelt(std::abs(step))),
-                        {nested_block(inner, random_.chance(15))});
+                        {list_of({std::move(opening), nested_block(inner, random_.chance(15))})});
 }
 
+/// Often it carries variables of its own from trip to trip, which take each other's values or change in part.
 Piece Generator::loop() {
+    if (random_.chance(55)) {
+        return plain_loop(list_of({}));
+    }
+    const Type type{any_number(1).base, random_.one_of<uint32_t>({1, 1, 2, 4})};
+    const std::string first = new_name("v");
+    const std::string second = new_name("v");
+    Piece start = statement_of(format_text("{} {} = $0, {} = $1;\n", type.name(), first, second),
+                               {storable(type), storable(type)});
+    declare({first, type.name()});
+    declare({second, type.name()});
+
+    const bool is_forward = random_.chance(50);
+    const std::string& older = is_forward ? second : first;
+    const std::string& newer = is_forward ? first : second;
+    const Type changed{type.base, random_.below(type.size) + 1};
+    const std::string lanes = type.size == 1 ? "" : swizzle(type.size, changed.size, true);
+    const std::string pattern =
+        random_.chance(30) ? format_text("{0} old_{1} = {1};\n{1} = {2};\n{2} = old_{1};\n", type.name(), older, newer)
+                           : format_text("{0} = {1};\n{1}{2} = $0;\n", older, newer, lanes);
+    return list_of({std::move(start), plain_loop(statement_of(pattern, {storable(changed)}))});
+}
+
+/// `opening` begins the body.
+Piece Generator::plain_loop(Piece opening) {
     Context inner = context_;
     inner.repeats *= max_trips;
     inner.can_break = true;
@@ -371,7 +408,7 @@ Piece Generator::loop() {
     }
     const std::string counter = new_name("i");
     if (random_.chance(55)) {
-        return counted_loop(counter, inner);
+        return counted_loop(counter, inner, std::move(opening));
     }
 
     // `#` is the counter, `$0` a number and `$1` a condition. Each steps the counter where `continue` cannot pass it
@@ -393,7 +430,8 @@ Piece Generator::loop() {
     }
     Piece number = leaf({Base::Int}).piece;
     declare({counter, "int", Access::ReadOnly});
-    return statement_of(pattern, {std::move(number), condition(), nested_block(inner, random_.chance(15))});
+    return statement_of(pattern, {std::move(number), condition(),
+                                  list_of({std::move(opening), nested_block(inner, random_.chance(15))})});
 }
 
 }  // namespace sheen::generate

@@ -83,6 +83,7 @@ private:
         return check(shader_, {.seed = seed,
                                .has_whole_floats = has_whole_floats(seed),
                                .shares_differences = shares_differences(seed),
+                               .reads_back_unoptimised = seed % 5 == 0,
                                .targets = std::span(targets_).first(uses_targets ? targets_.size() : 0)});
     }
 

@@ -85,7 +85,8 @@ public:
         const bool agrees =
             take_references(*original.module) && check_passes(*original.module) &&
             check_round_trip(*original.module, "optimised", false) &&
-            check_round_trip(*compile(passes::pipeline_for(passes::Level::None)).module, "unoptimised", true) &&
+            (!settings_.reads_back_unoptimised ||
+             check_round_trip(*compile(passes::pipeline_for(passes::Level::None)).module, "unoptimised", true)) &&
             std::ranges::all_of(settings_.targets, [&](const Target& target) { return check_target(target); });
         return agrees ? entry_count : 0;
     }

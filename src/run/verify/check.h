@@ -30,6 +30,9 @@ struct Settings {
     /// Optimise as for a target whose subtraction sets flags.
     bool shares_differences = false;
 
+    /// Also take the unoptimised module through SPIR-V, and optimise what is read back. That is a third of the work.
+    bool reads_back_unoptimised = true;
+
     std::span<const Target> targets;
     double tolerance = 0;  ///< For the floats that those give: see `Leniency`.
 };
