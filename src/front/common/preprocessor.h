@@ -65,6 +65,9 @@ public:
     /// Whether the operands of `##` are expanded first, as FXC does it.
     virtual bool expands_before_pasting() const { return false; }
 
+    /// Whether a file may end inside a conditional or a comment, and a stray `#else` or `#endif` is passed over.
+    virtual bool forgives_imbalance() const { return false; }
+
     /// Whether, after `#extension` with these tokens, macros may have names that begin with `GL_`.
     virtual bool frees_reserved_macros(std::span<const Token> /*extension*/) const { return false; }
 };

@@ -34,6 +34,7 @@ public:
     bool line_directive_numbers_itself() const override { return false; }
     bool allows_undefined_in_condition() const override { return true; }
     bool has_lenient_macros() const override { return true; }
+    bool forgives_imbalance() const override { return options_.profile.major < 6; }
     bool expands_before_pasting() const override {
         return options_.legacy_macro_expansion || options_.profile.major < 6;
     }

@@ -25,8 +25,10 @@ struct Resource {
     std::optional<Register> place;
     uint32_t binding_offset = 0;  ///< From an explicit binding, which the resources of one declaration share.
     size_t order = 0;             ///< In which resources take the bindings that are free.
-    bool is_used = false;
+    bool is_used = false;         ///< The shader names its declaration.
+    bool is_accessed = false;     ///< The shader uses this very resource, and not through a pool.
     bool is_in_heap = false;
+    bool is_implied = false;      ///< By a sampler of Direct3D 9.
     bool lacks_register = false;  ///< Its struct has registers, but none of its kind.
 
     Variable* counter = nullptr;

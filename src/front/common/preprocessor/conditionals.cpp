@@ -26,7 +26,14 @@ void Reader::open_conditional(Keyword keyword, SourceLoc hash) {
 
 /// Carries out an `#elif`, `#else` or `#endif`. Gives whether the text after it is to be read.
 bool Reader::continue_conditional(Keyword keyword, SourceLoc hash) {
-    if (conditionals_.size() == current_.outer_conditionals) {
+    const bool is_stray = conditionals_.size() == current_.outer_conditionals ||
+                          (conditionals_.back().else_loc && keyword != Keyword::Endif);
+    if (is_stray && dialect_.forgives_imbalance()) {
+        context_.diagnostics.warning(hash, "this '#{}' belongs to no conditional", name_of(keyword));
+ lexer().skip_line();
+ return conditionals_.size() == current_.outer_conditionals || conditionals_.back().takes_else;
+ }
+ if (conditionals_.size() == current_.outer_conditionals) {
         context_.diagnostics.error(hash, "'#{}' has no '#if' before it in this file", name_of(keyword));
         lexer().skip_line();
         return true;
@@ -49,7 +56,8 @@ bool Reader::continue_conditional(Keyword keyword, SourceLoc hash) {
     if (conditional.is_settled) {
         return false;
     }
-    conditional.is_settled = keyword == Keyword::Else || evaluate_condition(read_line(), keyword);
+    conditional.takes_else = keyword == Keyword::Else;
+conditional.is_settled = keyword == Keyword::Else || evaluate_condition(read_line(), keyword);
     return conditional.is_settled;
 }
 

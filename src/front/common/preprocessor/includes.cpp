@@ -89,6 +89,10 @@ bool Reader::leave_file() {
     if (!check_comments_closed()) {
         return false;
     }
+    if (conditionals_.size() > current_.outer_conditionals && dialect_.forgives_imbalance()) {
+        context_.diagnostics.warning(conditionals_.back().loc, "this conditional ends with its file");
+        conditionals_.resize(current_.outer_conditionals);
+    }
     if (conditionals_.size() > current_.outer_conditionals) {
         context_.diagnostics.error(conditionals_.back().loc, "this conditional has no '#endif' in its file");
         return false;
@@ -102,7 +106,7 @@ bool Reader::leave_file() {
 }
 
 bool Reader::check_comments_closed() {
-    const SourceLoc comment = lexer().unterminated_comment();
+    const SourceLoc comment = dialect_.forgives_imbalance() ? SourceLoc() : lexer().unterminated_comment();
     if (comment) {
         context_.diagnostics.error(comment, "the comment has no closing '*/'");
     }

@@ -42,6 +42,7 @@ private:
         SourceLoc else_loc;
         Symbol guard;             ///< Set while it may still turn out to be an include guard.
         bool is_settled = false;  ///< None of its further groups is to be read.
+        bool takes_else = false;
     };
 
     enum class Keyword : uint8_t {

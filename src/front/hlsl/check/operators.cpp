@@ -395,6 +395,14 @@ Expr* check_assignment(Unit& unit, TokenKind op, Expr* place, Expr* value) {
     if (!check_assignable(unit, place)) {
         return unit.tree.error();
     }
+    // In shader model 4 a thread writes only its own element of groupshared memory.
+    const Variable* root = unit.options.profile.is_before(5, 0) ? root_variable(place) : nullptr;
+    const bool is_one_for_all =
+        place->is(ExprKind::Variable) || (place->is(ExprKind::Index) && place->operands[0]->is(ExprKind::Variable) &&
+                                          unit.tree.is_known(place->operands[1]));
+    if (root != nullptr && root->storage == spv::StorageClass::Workgroup && is_one_for_all) {
+        return unit.error("before shader model 5, a thread may only write its own element of groupshared memory");
+    }
     if (op == Equal) {
         value = convert(unit, value, place->type);
     }

@@ -189,7 +189,9 @@ Expr* check_subscript(Unit& unit, Expr* base, Expr* index) {
             return unit.error("index {} is out of the bounds of '{}'", number, name_of(type));
         }
     }
-    if (!unit.tree.is_known(index) && holds_resources(type) &&
+    const Variable* selector = root_variable(index);
+    const bool is_uniform = selector != nullptr && selector->storage == spv::StorageClass::Uniform;
+    if (is_uniform && holds_resources(type) &&
         unit.options.profile.is_before(is_resource(innermost(type)) ? 5 : 6, is_resource(innermost(type)) ? 1 : 0)) {
         return unit.error("this shader model cannot index '{}' at run time", name_of(type));
     }

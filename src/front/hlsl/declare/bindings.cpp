@@ -48,7 +48,7 @@ public:
             return space_of(resource) << 8 | static_cast<uint8_t>(resource.kind);
         };
         for (const Resource* resource : resources_) {
-            if (resource->lacks_register && resource->is_used) {
+            if (resource->lacks_register && resource->is_accessed) {
                 unit_.error_at(resource->variable->loc, "'{}' needs a register, as the rest of its struct has",
                                resource->variable->name);
             }
@@ -68,8 +68,8 @@ public:
         for (Resource* implicit : {unit_.loose_uniforms.resource, unit_.uniform_parameters.resource}) {
             allocate(implicit != nullptr && implicit->is_used ? implicit : nullptr);
         }
-        for (const Resource* sampler : resources_) {
-            allocate(sampler->texture);
+        for (Resource* resource : resources_) {
+            allocate(resource->is_implied ? resource : nullptr);
         }
         std::ranges::for_each(resources_, allocate);
     }

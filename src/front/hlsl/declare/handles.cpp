@@ -36,7 +36,7 @@ const Type* make_descriptor(Unit& unit, const Type* type) {
 
     switch (of.kind) {
     case ObjectKind::Texture:
-        return types.resource(TypeKind::Image, scalar_of(texel_base(object.element)),
+        return types.resource(TypeKind::Image, scalar_of(texel_base(unit, object.element)),
                               {.dim = of.dim,
                                .depth = 2,
                                .arrayed = of.traits.has(ObjectTrait::Arrayed),
@@ -120,7 +120,7 @@ spv::ImageFormat format_of(Unit& unit, const Object& texture, Attributes attribu
         return spv::ImageFormat::Unknown;
     }
     const Scalar scalar =
-        is_numeric(texture.element) ? texture.element->scalar : scalar_of(texel_base(texture.element));
+        is_numeric(texture.element) ? texture.element->scalar : scalar_of(texel_base(unit, texture.element));
     const std::string_view channels = count == 1 ? "r" : count == 2 ? "rg" : "rgba";
     const std::string_view kind = ir::is_float(scalar) ? "f" : ir::is_signed(scalar) ? "i" : "ui";
     return format_named(format_text("{}{}{}", channels, scalar == Scalar::Bool ? 32 : ir::bit_width(scalar), kind))
@@ -178,6 +178,7 @@ Expr* follow_handle(Unit& unit, Expr* handle, bool to_counter) {
         unit.stage->uses_interlock = true;
     }
     if (Resource* resource = resource_of(unit, handle)) {
+        resource->is_accessed = true;
         Expr* global = tree.variable(to_counter ? counter_of(unit, *resource) : resource->variable);
         return is_array(global->type) ? tree.index(global, part_of_handle(unit, handle, 1)) : global;
     }
@@ -212,13 +213,21 @@ front::Packing packing_for(Layout layout, StorageClass storage) {
     return front::Packing::Natural;
 }
 
-Base texel_base(const Type* element) {
+Base texel_base(const Unit& unit, const Type* element) {
+    if (has_split_texels(unit, element)) {
+        return Base::Uint;
+    }
     while (!is_numeric(element)) {
         const Structure* structure = structure_of(element);
         element = structure != nullptr ? structure->members.front().type : element->element;
     }
     const Scalar scalar = element->scalar;
     return base_for(ir::is_integer(scalar) && ir::bit_width(scalar) == 64 ? scalar : front::word_sized(scalar));
+}
+
+bool has_split_texels(const Unit& unit, const Type* element) {
+    return element->is_scalar_or_vector() && element->count <= 2 && element->holds.has(front::Holds::Wide) &&
+           (ir::is_float(element->scalar) || unit.follows_direct3d());
 }
 
 Resource& add_resource(Unit& unit, const Declarator& declarator, std::string_view name, const Type* type,
@@ -275,17 +284,23 @@ Expr* texture_of_sampler(Unit& unit, Expr* sampler, spv::Dim dim) {
                                   : dim == spv::Dim::Cube ? "TextureCube"
                                                           : "Texture2D";
     const Type* type = unit.types.object({find_object_class(name), unit.types.vector(Base::Float, 4)});
-    const Variable& global = *resource->variable;
-    if (resource->texture == nullptr) {
-        resource->texture = &add_resource(unit, {.loc = global.loc}, global.name, type,
-                                          is_array(global.type) ? std::optional(resource->count) : std::nullopt);
-        resource->texture->is_used = resource->is_used;
-        if (resource->place) {
-            resource->texture->place = {'t', resource->place->number, resource->place->space};
+
+    // The elements of a flattened array get their textures in order, up to the last that is used.
+    const size_t last = resource->order;
+    for (size_t index = last - resource->binding_offset; index <= last; ++index) {
+        Resource& each = unit.resources[index];
+        const Variable& global = *each.variable;
+        if (each.texture == nullptr) {
+            each.texture = &add_resource(unit, {.loc = global.loc}, global.name, type,
+                                         is_array(global.type) ? std::optional(each.count) : std::nullopt);
+            each.texture->is_used = each.texture->is_implied = true;
+            if (each.place) {
+                each.texture->place = {'t', each.place->number, each.place->space};
+            }
         }
-    }
-    if (resource->texture->type != type) {
-        return unit.error("'{}' is used with textures of two shapes", global.name);
+        if (each.texture->type != type) {
+            return unit.error("'{}' is used with textures of two shapes", global.name);
+        }
     }
     return unit.tree.construct(
         type, {unit.tree.u32(static_cast<uint32_t>(resource->texture->order + 1)), part_of_handle(unit, sampler, 1)});

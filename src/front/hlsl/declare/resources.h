@@ -50,6 +50,9 @@ Expr* read_constant_buffer(Unit& unit, Expr* buffer);
 Expr* from_stored(Unit& unit, Expr* stored, const Type* type, bool row_major);
 
 /// The scalar of the texels that the device gives for a texture whose elements have type `element`.
-Base texel_base(const Type* element);
+Base texel_base(const Unit& unit, const Type* element);
+
+/// Whether each component of 64 bits takes two channels of 32, as in Direct3D.
+bool has_split_texels(const Unit& unit, const Type* element);
 
 }  // namespace sheen::hlsl

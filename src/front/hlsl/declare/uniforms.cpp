@@ -128,7 +128,7 @@ private:
             is_array(type) ? std::optional(static_cast<uint32_t>(component_count(type))) : std::nullopt;
         Resource& resource = add_resource(unit_, declarator_, unit_.tree.arena.copy_text(name), innermost(type), count);
         resource.binding_offset = next_binding_++;
-        begins_register_ = true;
+        begins_register_ = begins_register_ || is_array(type);
         resources.push_back(&resource);
 
         uint32_t& taken = registers_taken_[std::string_view("bstu").find(resource.kind) % registers_taken_.size()];
@@ -161,7 +161,7 @@ private:
     const Declarator& declarator_;
     std::array<uint32_t, 4> registers_taken_{};
     uint32_t next_binding_ = 0;
-    bool begins_register_ = false;  ///< In a struct, what follows a resource or begins an aggregate does.
+    bool begins_register_ = false;  ///< An aggregate has begun since the last number, even one of resources alone.
 };
 
 /// The members of `$Globals` that have no `register(cN)` follow all that have one.

@@ -122,9 +122,6 @@ Entity declare_global(Unit& unit, UniformBlock& block, const Declarator& declara
         return entity_for(declarator, refuse_unsized(unit, declarator));
     }
     if (declarator.has(Modifier::GroupShared)) {
-        if (unit.options.profile.is_before(5, 0)) {
-            unit.error("groupshared memory is not supported before shader model 5");
-        }
         if (declarator.initialiser != nullptr) {
             unit.context.diagnostics.warning(declarator.loc, "the initialiser of a groupshared variable is ignored");
         }

@@ -171,7 +171,7 @@ Expr* refract(Call& call) {
         return call.refuse_arguments();
     }
     const Base base =
-        std::max(base_of(call[0]->type), call.unit.follows_fxc() || is_adaptable(ratio.base) ? Base::Bool : ratio.base);
+        base_of(call[0]->type) == Base::Half && !call.unit.follows_fxc() ? Base::Float : base_of(call[0]->type);
     Expr* incident = with_base(call.unit, call[0], base);
     return call.tree.operation(Op::Refract, incident->type,
                                {incident, with_base(call.unit, call[1], base), convert(call.unit, call[2], base)});

@@ -71,6 +71,10 @@ public:
     /// Direct3D does not round a large texel up to infinity.
     Expr* to_element(Expr* texel) const {
         constexpr double greatest_half = 65504;
+        if (has_split_texels(unit_, element_)) {
+            return unit_.tree.operation(Op::Bitcast, element_,
+                                        {convert(unit_, texel, Base::Uint, 2 * element_->count)});
+        }
         if (unit_.follows_direct3d() && base_of(element_) == Base::Float16 && !texel->is_error()) {
             texel = unit_.tree.operation(
                 Op::FClamp, texel->type,
@@ -80,7 +84,7 @@ public:
     }
 
 private:
-    const Type* texel(uint32_t components) const { return unit_.types.vector(texel_base(element_), components); }
+    const Type* texel(uint32_t components) const { return unit_.types.vector(texel_base(unit_, element_), components); }
 
     Unit& unit_;
     const Type* element_;
@@ -173,7 +177,7 @@ Expr* gather(Call& call) {
                         : instruction.emit(call, Op::Gather, spv::Op::ImageSparseGather, status);
     };
     const Type* element = call.object_type().element;
-    const Type* type = call.type(is_numeric(element) ? base_of(element) : texel_base(element), 4);
+    const Type* type = call.type(is_numeric(element) ? base_of(element) : texel_base(call.unit, element), 4);
     if (offsets.size() < 4) {
         return convert(call.unit, emit(offsets.empty() ? nullptr : offsets[0], nullptr), type);
     }
@@ -205,7 +209,8 @@ Expr* sample(Call& call) {
     Expr* least_level = !has(lookup::level | lookup::level_zero) ? arguments.take_if_any(Base::Float) : nullptr;
     Expr* status = arguments.take_status();
     if (!arguments.is_sound() || !has_levels(of) ||
-        (reference != nullptr && (of.dim == Dim::Dim3D || !is_float(texel_base(call.object_type().element))))) {
+        (reference != nullptr &&
+         (of.dim == Dim::Dim3D || !is_float(texel_base(call.unit, call.object_type().element))))) {
         return call.refuse_arguments();
     }
 
@@ -483,16 +488,18 @@ Expr* read_texel(Unit& unit, Expr* texture, Expr* position) {
 Expr* write_texel(Unit& unit, Expr* texture, Expr* position, Expr* value) {
     const Type* element = object_of(texture->type)->element;
     Expr* image = place_of_resource(unit, texture);
-    const auto count = static_cast<uint32_t>(component_count(element));
-    Expr* texel = cast(unit, value, unit.types.vector(texel_base(element), count));
+    const bool is_split = has_split_texels(unit, element);
+    const auto count = static_cast<uint32_t>(component_count(element)) * (is_split ? 2 : 1);
+    const Type* type = unit.types.vector(texel_base(unit, element), count);
+    Expr* texel = is_split ? unit.tree.operation(Op::Bitcast, type, {value}) : cast(unit, value, type);
 
     // A stated format may have more channels than the element, and a write must fill them all.
     const bool may_be_wider = std::ranges::any_of(unit.resources, [&](const Resource& resource) {
         return resource.type == texture->type && find_attribute(resource.attributes, "vk::image_format") != nullptr;
     });
     if ((may_be_wider || unit.options.unknown_image_formats) && count < 4) {
-        texel = initialise(unit, unit.types.vector(texel_base(element), 4),
-                           {texel, unit.zero(unit.types.vector(texel_base(element), 4 - count))});
+        texel = initialise(unit, unit.types.vector(texel_base(unit, element), 4),
+                           {texel, unit.zero(unit.types.vector(texel_base(unit, element), 4 - count))});
     }
     return unit.tree.operation(Op::ImageWrite, unit.tree.types.void_type(), {image, position, texel});
 }

@@ -130,8 +130,10 @@ Scope* Parser::parse_qualifier() {
 Symbol Parser::parse_declared_name() {
     if (!accept(Keyword::Operator)) {
         const Word word = word_at();
-        const bool is_reserved =
-            word.type != nullptr && (unit_.follows_fxc() || numeric_of(word.type).shape == Shape::Scalar);
+        const std::string_view text = unit_.text(tokens_.peek().symbol);
+        const bool is_number = word.type != nullptr && is_numeric(word.type);
+        const bool is_reserved = is_number ? unit_.follows_fxc() || numeric_of(word.type).shape == Shape::Scalar
+                                           : text == "string" || (text == "String" && unit_.follows_fxc());
         if (is_reserved || (word.object_class != nullptr && word.object_class->kind == ObjectKind::ConstantBuffer)) {
             tokens_.fail_expecting("a name");
         }
@@ -152,6 +154,7 @@ Symbol Parser::parse_declared_name() {
 /// Semantics, registers and offsets. Stops before the colon of a bit-field.
 void Parser::parse_annotations(Declarator& declarator, bool may_be_bit_field) {
     SmallVector<ProfileRegister, 2> registers;
+    const bool is_result = tokens_.position() > 0 && all_tokens_[tokens_.position() - 1].kind == RightParen;
     while (tokens_.at(Colon)) {
         const front::Token& next = tokens_.peek(1);
         const Entity* entity = may_be_bit_field && next.kind == Identifier ? names_.find(next.symbol) : nullptr;
@@ -176,8 +179,8 @@ void Parser::parse_annotations(Declarator& declarator, bool may_be_bit_field) {
             registers.push_back({has_profile ? first : "", parse_register()});
         } else if (const Symbol name = expect_name(); tokens_.at(LeftParen)) {
             skip_balanced();  // Which stages read or write a member of a ray's payload.
-        } else if (std::exchange(declarator.semantic, name) && !unit_.follows_fxc()) {
-            unit_.error("there is already a semantic");
+        } else if (std::exchange(declarator.semantic, name) && is_result && !unit_.follows_fxc()) {
+            unit_.error("the result already has a semantic");
         }
     }
     if (!registers.empty()) {
@@ -313,7 +316,9 @@ void Parser::parse_variable(Declarator declarator, const Site& site, Scope* qual
     const bool is_effect_object =
         site.block != nullptr && (is_resource(declarator.type) || declarator.type->is(TypeKind::String));
     if (is_effect_object && tokens_.at(Equal) && tokens_.peek(2).kind == Semicolon &&
-        unit_.text(tokens_.peek(1).symbol) == "NULL" && (unit_.follows_fxc() || !is_resource(declarator.type))) {
+        (unit_.follows_fxc() ? std::string(unit_.text(tokens_.peek(1).symbol)) == "NULL"
+                             : to_lower(unit_.text(tokens_.peek(1).symbol)) == "null") &&
+        (unit_.follows_fxc() || !is_resource(declarator.type))) {
         tokens_.advance();
         tokens_.advance();
     } else if (tokens_.accept(Equal) && !accept(Keyword::SamplerState)) {

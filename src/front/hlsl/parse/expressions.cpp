@@ -290,11 +290,11 @@ Routine* Parser::sized_for(Routine* routine, Exprs arguments) {
     return routine->sized_copies.emplace_back(&copy);
 }
 
-/// Whether an intrinsic takes a call though the source has functions of its name. With FXC those hide it. With DXC it
-/// wins unless one of them fits better.
+/// Whether an intrinsic takes a call though the source has functions of its name. With FXC any that fits hides it. With
+/// DXC it wins unless one of them fits better.
 bool Parser::yields_to_intrinsic(const Choice& choice, const Intrinsic& intrinsic, Exprs arguments) const {
     if (unit_.follows_fxc() || choice.best == nullptr) {
-        return !unit_.follows_fxc();
+        return choice.best == nullptr;
     }
     const auto is_like_first = [&](const Expr* argument) {
         return is_numeric(argument->type) && argument->type == arguments[0]->type;

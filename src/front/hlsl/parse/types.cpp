@@ -220,7 +220,8 @@ bool Parser::at_modifier() {
         return keyword == Keyword::Modifier;
     }
     const Entity* entity = names_.find(tokens_.peek().symbol);
-    return tokens_.peek(1).kind == Identifier && (entity == nullptr || entity->kind != Entity::Kind::Type);
+    return tokens_.peek(1).kind == Identifier &&
+           (entity == nullptr || entity->kind != Entity::Kind::Type || !unit_.follows_fxc());
 }
 
 /// Attributes among them are added to `attributes`.

@@ -97,11 +97,11 @@ bool is_size(char letter) {
 Word Words::classify(std::string_view text) {
     Word word{.is_known = true};
     if (const KeywordRow* row = keyword_index.find(text)) {
-        word.keyword = text == "precise" && !unit_.follows_fxc() ? Keyword::Modifier : row->keyword;
+        word.keyword = row->keyword;
         word.modifiers = row->modifiers;
     } else if (text == "vector" || text == "matrix") {
         word.generic = text == "vector" ? Shape::Vector : Shape::Matrix;
-    } else if (text == "string" || (unit_.follows_fxc() && (to_lower(text) == "string" || is_effect_type(text)))) {
+    } else if (text == "string" || (unit_.follows_fxc() && to_lower(text) == "string") || is_effect_type(text)) {
         word.type = unit_.tree.types.string();
     } else if (!text.empty()) {
         word.type = numeric_type_named(text);
