@@ -38,12 +38,15 @@ std::vector<script::Shader> shaders_for(const script::Script& script) {
         return shaders;
     }
 
-    if (!has(Stage::Vertex)) {
-        shaders.push_back({Stage::Vertex, std::string(fixed_vertex_shader)});
-    }
-    if (!has(Stage::Fragment)) {
-        shaders.push_back({Stage::Fragment, std::string(fixed_fragment_shader)});
-    }
+    const auto supply = [&](Stage stage, std::string_view text) {
+        if (!has(stage)) {
+            script::Shader& shader = shaders.emplace_back();
+            shader.stage = stage;
+            shader.preamble = text;
+        }
+    };
+    supply(Stage::Vertex, fixed_vertex_shader);
+    supply(Stage::Fragment, fixed_fragment_shader);
     return shaders;
 }
 
