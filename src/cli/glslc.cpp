@@ -178,7 +178,9 @@ Invocation read_glslc_command_line(std::span<const char* const> words, Command c
     }
 
     // Tesla's drivers are OpenGL's.
-    if (flags.options.target == driver::Target::Nv50 && !flags.has_target_env) {
+    if (flags.options.target == driver::Target::Nv50 &&
+        (!flags.has_target_env || target.client != spv::Client::Vulkan)) {
+        target = {};
         flags.options.glsl.opengl_rules = true;
     }
 

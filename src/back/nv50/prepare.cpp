@@ -171,31 +171,77 @@ void localise_outputs(ir::Module& module, ValueId function) {
     }
 }
 
-/// A discarded thread can as well run on, which needs no branch, if there is no loop to catch it.
-void demote_instead_of_killing(ir::Module& module, ValueId function) {
+/// A discarded thread runs on unless it is made to exit.
+struct Discards {
     ir::ValueList kills;
+    ir::ValueList idle_demotes;  ///< Those that no derivative can follow.
     bool has_loops = false;
-    ir::walk(module, module.body(function), [&](ValueId value) {
-        const ir::Op op = module[value].op;
-        has_loops = has_loops || op == ir::Op::Loop;
-        if ((op == ir::Op::Kill || op == ir::Op::Terminate) && module[module.enclosing(value)].op == ir::Op::If) {
-            kills.push_back(value);
-        }
-    });
+};
 
-    for (const ValueId kill : has_loops ? ir::ValueList() : kills) {
-        const ValueId construct = module.enclosing(kill);
-        ir::ValueList arguments;
-        for (const ValueId result : module.results(construct)) {
-            arguments.push_back(module.undef(module[result].type));
+Discards find_discards(const ir::Module& module, ValueId function) {
+    Discards found;
+    for (const ValueId outermost : ir::Instructions(module, module.body(function))) {
+        // A loop may bring a derivative round again, so each outermost construct is judged as a whole.
+        bool is_convergent = false;
+        const auto note = [&](ValueId value) {
+            const ir::Op op = module[value].op;
+            found.has_loops = found.has_loops || op == ir::Op::Loop;
+            if (op == ir::Op::Kill || op == ir::Op::Terminate) {
+                found.kills.push_back(value);
+            } else if (op == ir::Op::Demote) {
+                found.idle_demotes.push_back(value);
+            } else {
+                is_convergent = is_convergent || module[value].traits().has(ir::Trait::Convergent);
+            }
+        };
+        note(outermost);
+        if (module[outermost].is(ir::Trait::HasRegions)) {
+            for (const ir::RegionId region : module.regions(outermost)) {
+                ir::walk(module, region, note);
+            }
         }
-        ir::Builder builder(module, ir::Cursor::end(module[kill].parent));
-        builder.loc = module[kill].loc;
-        if (!module.jumps_to(construct).empty()) {
-            ir::erase(module, kill);
-            builder.emit(ir::Op::Demote, {}, {});
-            builder.exit(construct, arguments);
+        if (is_convergent) {
+            found.idle_demotes.clear();
         }
+    }
+    return found;
+}
+
+void run_on_after(ir::Module& module, ValueId kill) {
+    const ValueId construct = module.enclosing(kill);
+    if (module[construct].op != ir::Op::If || module.jumps_to(construct).empty()) {
+        return;
+    }
+    ir::ValueList arguments;
+    for (const ValueId result : module.results(construct)) {
+        arguments.push_back(module.undef(module[result].type));
+    }
+    ir::Builder builder(module, ir::Cursor::end(module[kill].parent));
+    builder.loc = module[kill].loc;
+    ir::erase(module, kill);
+    builder.emit(ir::Op::Demote, {}, {});
+    builder.exit(construct, arguments);
+}
+
+void stop_at(ir::Module& module, ValueId demote) {
+    const ir::RegionId region = module[demote].parent;
+    ir::extract(module, ir::Cursor::before(demote), ir::Cursor::end(region));
+    ir::Builder(module, ir::Cursor::end(region)).emit(ir::Op::Terminate, {}, {});
+}
+
+/// Running on needs no branch. But a loop might never let the thread go, so there it exits unless its quad needs it.
+void settle_discards(ir::Module& module, ValueId function) {
+    const Discards discards = find_discards(module, function);
+    if (!discards.has_loops) {
+        for (const ValueId kill : discards.kills) {
+            run_on_after(module, kill);
+        }
+        return;
+    }
+
+    // From the last, since each deletes what follows it.
+    for (size_t index = discards.idle_demotes.size(); index-- > 0;) {
+        stop_at(module, discards.idle_demotes[index]);
     }
 }
 
@@ -227,7 +273,7 @@ Defaults prepare(ir::Module& module, const Options& options, Refusals& refusals)
     for (const auto pass : clean_up) {
         pass(module, pass_options);
     }
-    demote_instead_of_killing(module, module.entry_points[0].function);
+    settle_discards(module, module.entry_points[0].function);
     return defaults;
 }
 

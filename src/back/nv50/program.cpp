@@ -131,6 +131,8 @@ std::string describe_interface(const Program& program) {
         entries.push_back(R"(    "local_size": )" + numbers(interface.local_size));
     } else if (is_fragment) {
         entries.push_back(format_text(R"(    "early_tests": {})", interface.tests_early));
+        entries.push_back(
+            format_text(R"(    "origin": "{}")", interface.counts_rows_upwards ? "lower_left" : "upper_left"));
     }
     return joined(entries, ",\n", [](const std::string& entry) { return entry; });
 }

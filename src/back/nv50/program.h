@@ -94,6 +94,7 @@ struct Interface {
 
     std::array<uint32_t, 3> local_size = {1, 1, 1};
     bool tests_early = false;
+    bool counts_rows_upwards = false;  ///< The driver must then flip the y that it gives as `gl_FragCoord`.
 };
 
 struct Statistics {

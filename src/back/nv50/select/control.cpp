@@ -45,6 +45,9 @@ void Selector::read_modes() {
         case spv::ExecutionMode::EarlyFragmentTests:
             program_.interface.tests_early = true;
             break;
+        case spv::ExecutionMode::OriginLowerLeft:
+            program_.interface.counts_rows_upwards = true;
+            break;
         case spv::ExecutionMode::OriginUpperLeft:
         case spv::ExecutionMode::DepthReplacing:
         case spv::ExecutionMode::DepthGreater:

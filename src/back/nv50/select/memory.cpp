@@ -156,6 +156,9 @@ Operand Selector::address_of(const Pointer& pointer) {
         address =
             memory(pointer.storage == StorageClass::Function ? Space::Local : Space::Shared, base_of(pointer.variable));
         break;
+    case StorageClass::UniformConstant:
+        refusals_.refuse("uniforms outside a block in SPIR-V");
+        return memory(Space::Local, 0);
     default:
         refusals_.refuse(format_text("{} memory", spv::find(pointer.storage)->name));
         return memory(Space::Local, 0);
