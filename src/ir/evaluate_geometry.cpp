@@ -110,8 +110,11 @@ bool geometry(Op op, std::span<const Numeric> operands, Numeric& result) {
         });
     case Op::FaceForward:
         return fill(result, [&](uint32_t index) { return dot(c, b) < 0 ? a.real(index) : -a.real(index); });
-    case Op::Reflect:
-        return fill(result, [&](uint32_t index) { return a.real(index) - 2 * dot(b, a) * b.real(index); });
+    case Op::Reflect: {
+        // Rounded as `dot` would be, since the subtraction can magnify the difference.
+        const double cosine = decode_float(result.scalar, encode_float(result.scalar, dot(b, a)));
+        return fill(result, [&](uint32_t index) { return a.real(index) - 2 * cosine * b.real(index); });
+    }
     case Op::Refract:
         return refract(a, b, c.real(0), result);
 

@@ -250,17 +250,24 @@ std::optional<Op> combining_op(spv::Op opcode) {
 }
 
 void Interpreter::run_subgroup(const Step& step) {
-    std::array<SubgroupMask, max_lanes / subgroup_size> masks{};
-    for (const uint32_t lane : active_) {
-        masks[lane / subgroup_size] |= SubgroupMask{1} << lane % subgroup_size;
-    }
+    const auto masks_of = [](const LaneSet& lanes) {
+        std::array<SubgroupMask, max_lanes / subgroup_size> masks{};
+        for (const uint32_t lane : lanes) {
+            masks[lane / subgroup_size] |= SubgroupMask{1} << lane % subgroup_size;
+        }
+        return masks;
+    };
 
+    // Vulkan lets helpers count as inactive outside quad operations, and Direct3D requires it.
     const spv::Op opcode = module_[step.inst].generic_opcode();
+    const auto active = masks_of(active_);
+    const auto seen = opcode < spv::Op::GroupNonUniformQuadBroadcast ? masks_of(active_.without(helpers_)) : active;
     const Bank* origins = options_.report_undefined ? &origins_ : nullptr;
     for (size_t component = 0; component < step.result.cells.size(); ++component) {
         const Cell result = step.result.cells[component];
         uint64_t* result_origins = options_.report_undefined ? origins_.overwrite(result) : nullptr;
         produce(values_, result, active_, true, [&](uint32_t lane) {
+            const auto& masks = helpers_.has(lane) ? active : seen;
             Invocation invocation(step, opcode, values_, origins, lane, masks[lane / subgroup_size]);
             const uint64_t bits = invocation.result(component);
             if (result_origins != nullptr) {

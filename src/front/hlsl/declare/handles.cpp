@@ -290,6 +290,9 @@ Expr* texture_of_sampler(Unit& unit, Expr* sampler, spv::Dim dim) {
     for (size_t index = last - resource->binding_offset; index <= last; ++index) {
         Resource& each = unit.resources[index];
         const Variable& global = *each.variable;
+        if (each.type != resource->type) {
+            continue;
+        }
         if (each.texture == nullptr) {
             each.texture = &add_resource(unit, {.loc = global.loc}, global.name, type,
                                          is_array(global.type) ? std::optional(each.count) : std::nullopt);

@@ -160,6 +160,12 @@ Expr* dst(Call& call) {
                       {call.real(1), call.binary(part(0, 1), Star, part(1, 1)), part(0, 2), part(1, 3)});
 }
 
+/// Direct3D has no such instruction, so its results are those of a product with a rounded constant.
+Expr* radians(Call& call) {
+    return call.unit.follows_direct3d() ? call.binary(call[0], Star, call.real(std::numbers::pi / 180))
+                                        : call.tree.operation(Op::Radians, call[0]->type, {call[0]});
+}
+
 Expr* cross(Call& call) {
     const Type* type = call.type(base_of(call[0]->type), 3);
     return call.tree.operation(Op::Cross, type, {convert(call.unit, call[0], type), convert(call.unit, call[1], type)});
@@ -326,7 +332,7 @@ constexpr Intrinsic functions[] = {
     {"normalize", "V", Floats, Op::Normalize},
     {"or", "TT", Bools, Op::Or},
     {"pow", "TT", NarrowFloats, Op::Pow},
-    {"radians", "T", NarrowFloats, Op::Radians},
+    {"radians", "T", NarrowFloats, {}, radians},
     {"rcp", "T", Floats, {}, [](Call& call) { return call.binary(call.real(1), Slash, call[0]); }},
     {"reflect", "VV", Floats, Op::Reflect},
     {"refract", "VV*", Floats, {}, refract},
