@@ -4,6 +4,7 @@
 import argparse
 import csv
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +32,10 @@ def totals_of(counts: list[Any]) -> list[int]:
     return [sum(int(row[measure]) for row in counts) for measure in MEASURES]
 
 
+def ratios(ours: list[Any], theirs: list[Any]) -> list[str]:
+    return [f"{own / other:.3f}" for own, other in zip(totals_of(ours), totals_of(theirs))]
+
+
 def show(title: str, cells: list[str]) -> None:
     print(f"{title:32}" + "".join(f"{cell:>16}" for cell in cells))
 
@@ -46,7 +51,11 @@ def compare_counts(sheen: str, folder: Path, shows_each: bool) -> None:
         show(theirs["source"], [f"{own[measure]} / {theirs[measure]}" for measure in MEASURES])
     show("Mesa", [str(total) for total in totals_of(mesa)])
     show("sheen", [str(total) for total in totals_of(ours)])
-    show("ratio", [f"{own / theirs:.3f}" for own, theirs in zip(totals_of(ours), totals_of(mesa))])
+    show("ratio", ratios(ours, mesa))
+
+    # Mesa unrolls more loops, which makes its code longer but not worse.
+    plain = [at for at, source in enumerate(sources) if not re.search(r"\b(for|while)\s*\(", source.read_text())]
+    show(f"ratio, {len(plain)} without loops", ratios([ours[at] for at in plain], [mesa[at] for at in plain]))
 
     for name in OPTIMISATIONS:
         without = [program_for(sheen, source, f"--disable={name}")["stats"] for source in sources]
