@@ -196,8 +196,10 @@ Value Generator::operation(Type type, int depth) {
     Flags<Trait> excluded = type.size == 1 ? VectorOnly : ScalarOnly;
     excluded |= floats_ == Floats::Whole ? Rounds : Flags<Trait>();
     excluded |= uses_subgroups_ ? Flags<Trait>() : AcrossLanes;
+    const Flags<Trait> required =
+        uses_subgroups_ && integers.has(type.base) && random_.chance(25) ? AcrossLanes : Flags<Trait>();
     const Form* form = &random_.pick(forms);
-    while (!form->bases.has(type.base) || form->traits.has(excluded)) {
+    while (!form->bases.has(type.base) || form->traits.has(excluded) || !form->traits.has_all(required)) {
         form = &random_.pick(forms);
     }
 

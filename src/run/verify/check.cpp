@@ -105,6 +105,7 @@ private:
 
     struct Trial {
         Workload workload;
+        bool is_wild;
         Memory expected;
     };
 
@@ -161,7 +162,7 @@ private:
         run::Status status = interpreter->load(program.stages);
         for (uint32_t number = 0; number < settings_.trials && status.kind != run::Status::Kind::Lacking; ++number) {
             const InputStyle style{settings_.has_whole_floats, number % 4 == 0, 1 + number % generate::max_workgroups};
-            Trial trial{{*harness_, program.stages, *program.shader, settings_.seed + number, style}};
+            Trial trial{{*harness_, program.stages, *program.shader, settings_.seed + number, style}, style.is_wild};
             status = trial.workload.run(*interpreter, trial.expected);
             if (status.ok()) {
                 trials_.push_back(std::move(trial));
@@ -255,6 +256,10 @@ private:
     }
 
     bool check_target(const Target& target) {
+        // A device need not treat infinities, NaNs and denormals as the interpreter does.
+        if (!settings_.has_whole_floats && !std::ranges::all_of(trials_, &Trial::is_wild)) {
+            std::erase_if(trials_, [](const Trial& trial) { return trial.is_wild; });
+        }
         const bool agrees = compare(format_text("the back end '{}'", target.name), *target.backend,
                                     fit(nullptr, [&] { return compile(passes_); }), {true, settings_.tolerance});
         verdict_.target_runs += agrees ? 1 : 0;

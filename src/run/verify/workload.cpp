@@ -191,7 +191,9 @@ Workload::Store Workload::add_texture(const ir::Module& module, const run::Descr
     const bool is_depth = shape.depth == 1 && !shape.storage;
     const run::Format plain = is_depth ? run::r32f : run::Format{encoding_of(module[type.element].scalar), 32, 4};
     const bool is_line = shape.dim == Dim1D || shape.dim == Buffer;
-    const bool has_levels = !shape.storage && shape.dim != Rect && shape.dim != Buffer;
+    // A fragment shader may sample where its neighbours do not, which leaves the level undefined.
+    const bool has_levels = module.entry_points[0].model != spv::ExecutionModel::Fragment && !shape.storage &&
+                            shape.dim != Rect && shape.dim != Buffer;
 
     run::Image image(
         run::format_of(shape.format).value_or(plain),
