@@ -230,9 +230,10 @@ uint32_t Resources::bank_of(ValueId variable, uint32_t element) {
     const StorageClass storage = module_.type_of(variable).storage;
     const bool is_buffer = storage == StorageClass::StorageBuffer;
     std::vector<MemoryBlock>& blocks = is_buffer ? interface_.buffers : interface_.uniforms;
-    const auto descriptor =
-        storage != StorageClass::PushConstant ? std::optional(descriptor_of(variable, element)) : std::nullopt;
-    const auto known = std::ranges::find(blocks, descriptor, &MemoryBlock::descriptor);
+    const Descriptor descriptor = descriptor_of(variable, element);
+    const auto known = std::ranges::find_if(blocks, [&](const MemoryBlock& block) {
+        return storage == StorageClass::PushConstant ? !block.descriptor : block.descriptor == descriptor;
+    });
     if (known != blocks.end()) {
         return known->bank;
     }
