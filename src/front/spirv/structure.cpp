@@ -39,7 +39,7 @@ BlockId StructureReader::claim_exit(BlockId block, ValueId construct) {
     }
     notes_[block].claim = {Op::Exit, construct};
     for (const Instruction& phi : blocks_[block].phis) {
-        module_.create_result(construct, definitions_.type(phi.type));
+        made_for_[module_.create_result(construct, definitions_.type(phi.type))] = block;
     }
     return block;
 }
@@ -59,9 +59,7 @@ void StructureReader::define_phis(BlockId block, Values values) {
         return definitions_.fail("a function's first block cannot have phis");
     }
     for (size_t index = 0; index < phis.size(); ++index) {
-        // A result or parameter that was made for this phi has no id yet.
-        const Inst& inst = module_[values[index]];
-        if ((inst.op == Op::Result || inst.op == Op::Parameter) && !std::exchange(has_id_[values[index]], true)) {
+        if (made_for_.get(values[index]) == block) {
             definitions_.annotate(phis[index].result, values[index]);
         }
         code_.alias(phis[index].result, values[index]);
@@ -248,6 +246,9 @@ StructureReader::Edge StructureReader::read_loop(const Edge& entry) {
     notes_[header].claim = {Op::Repeat, loop};
 
     enter(module_.body(loop));
+    for (const ValueId parameter : module_[module_.body(loop)].parameters) {
+        made_for_[parameter] = header;
+    }
     define_phis(header, module_[module_.body(loop)].parameters);
     read_code(header);
     follow(blocks_[header].continue_target == header ? read_terminator(header) : read_loop_body(header));

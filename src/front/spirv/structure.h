@@ -101,7 +101,7 @@ private:
 
     ir::ValueId function_;
     SideTable<BlockId, Note> notes_;
-    SideTable<ir::ValueId, bool> has_id_;
+    SideTable<ir::ValueId, BlockId> made_for_;  ///< The block whose phi a result or parameter stands for.
     uint32_t depth_ = 0;
 };
 

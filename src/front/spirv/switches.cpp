@@ -90,6 +90,7 @@ void StructureReader::read_case(ValueId choice, Case& arm) {
         notes_[arm.block].claim = {};
         for (ValueId& argument : arm.entry.arguments) {
             argument = module_.create_parameter(region, module_[argument].type, {argument});
+            made_for_[argument] = arm.block;
         }
     }
     if (arm.falls_to) {
