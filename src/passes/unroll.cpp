@@ -93,8 +93,8 @@ private:
         const bool is_requested = has_hint(spv::LoopControl::Unroll) && !has_hint(spv::LoopControl::PartialCount) &&
                                   options_.level != Level::Size;
 
-        uint64_t most = is_requested ? requested_budget / size
-                                     : std::min(max_unrequested_trips, unrequested_budget / size);
+        uint64_t most =
+            is_requested ? requested_budget / size : std::min(max_unrequested_trips, unrequested_budget / size);
         most = has_hint(spv::LoopControl::DontUnroll) ? 0 : std::max<uint64_t>(most, 1);
         const std::optional<Trips> trips = counter_.count(loop, static_cast<uint32_t>(most));
         if (!trips || (trips->count + 1) * size > budget_ || !(is_requested || is_no_larger(loop, *trips))) {

@@ -52,7 +52,9 @@ private:
     bool takes_local_size_id() const { return target_.spirv_minor >= 6 || target_.takes_local_size_id; }
 
     bool is_specialized(const ExecutionMode& mode) const {
-        return mode.kind == spv::ExecutionMode::LocalSizeId && std::ranges::any_of(mode.operands, [&](ValueId size) { return !module_.is_constant(module_.resolve(size)); });
+        return mode.kind == spv::ExecutionMode::LocalSizeId && std::ranges::any_of(mode.operands, [&](ValueId size) {
+                   return !module_.is_constant(module_.resolve(size));
+               });
     }
 
     /// The workgroup's size must be declared before any cooperative matrix that a whole workgroup holds.
@@ -60,7 +62,8 @@ private:
         for (const EntryPoint& entry : module_.entry_points) {
             for (const ExecutionMode& mode : entry.modes) {
                 if (takes_local_size_id() && is_specialized(mode)) {
-                    std::ranges::for_each(mode.operands, [&](ValueId size) { declarations_.value(module_.resolve(size)); });
+                    std::ranges::for_each(mode.operands,
+                                          [&](ValueId size) { declarations_.value(module_.resolve(size)); });
                 }
             }
         }

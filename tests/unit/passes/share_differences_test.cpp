@@ -73,7 +73,8 @@ TEST(ShareDifferences, MatchesEverySpelling) {
     EXPECT_THAT(with_shared_differences({a_below_b, "%n: f32 = fneg %b\n%d: f32 = fadd %n, %a"}), shares_a_minus_b);
     EXPECT_THAT(with_shared_differences({"%c: bool = flt %a, 2.0", "%d: f32 = fadd -2.0, %a"}),
                 HasSubstr("%1: f32 = fsub %a, 2.0\n%c: bool = flt %1, 0.0\nif %c {\nstore"));
-    EXPECT_THAT(with_shared_differences({"%c: bool = flt %a, 2.0", "%d: f32 = fadd %a, 2.0"}), HasSubstr("flt %a, 2.0"));
+    EXPECT_THAT(with_shared_differences({"%c: bool = flt %a, 2.0", "%d: f32 = fadd %a, 2.0"}),
+                HasSubstr("flt %a, 2.0"));
 }
 
 TEST(ShareDifferences, ServesLaterComparisonsAndSubtractions) {
@@ -86,7 +87,8 @@ store %out, %s)"}),
 
 TEST(ShareDifferences, TakesIntegersOnlyForEquality) {
     constexpr std::string_view difference = "%d: i32 = isub %a, %b";
-    EXPECT_THAT(with_shared_differences({"%c: bool = ine %a, %b", difference, "", "i32", true}), HasSubstr("ine %1, 0"));
+    EXPECT_THAT(with_shared_differences({"%c: bool = ine %a, %b", difference, "", "i32", true}),
+                HasSubstr("ine %1, 0"));
     EXPECT_THAT(with_shared_differences({"%c: bool = slt %a, %b", difference, "", "i32"}), HasSubstr("slt %a, %b"));
 }
 
@@ -94,8 +96,10 @@ TEST(ShareDifferences, LeavesExactCodeAndComparisonsWithZero) {
     const auto is_untouched = HasSubstr("flt %a, %b");
     EXPECT_THAT(with_shared_differences({"%c: bool = flt %a, %b [precise]", a_minus_b}), is_untouched);
     EXPECT_THAT(with_shared_differences({a_below_b, "%d: f32 = fsub %a, %b [precise]"}), is_untouched);
-    EXPECT_THAT(with_shared_differences({.first = a_below_b, .inside = a_minus_b, .strict_floats = true}), is_untouched);
-    EXPECT_THAT(with_shared_differences({"%c: bool = flt %a, 0.0", "%d: f32 = fsub 0.0, %a"}), HasSubstr("flt %a, 0.0"));
+    EXPECT_THAT(with_shared_differences({.first = a_below_b, .inside = a_minus_b, .strict_floats = true}),
+                is_untouched);
+    EXPECT_THAT(with_shared_differences({"%c: bool = flt %a, 0.0", "%d: f32 = fsub 0.0, %a"}),
+                HasSubstr("flt %a, 0.0"));
 }
 
 TEST(ShareDifferences, NeedsAComparisonThatDominatesTheSubtraction) {

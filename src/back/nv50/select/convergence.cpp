@@ -27,12 +27,12 @@ using namespace ir;
 
 bool is_source_of_variation(const Module& module, ValueId value) {
     const Inst& inst = module[value];
-    if (inst.op == Op::Load) {
+    if (inst.op == ir::Op::Load) {
         const spv::StorageClass storage = module.type_of(module.operand(value, 0)).storage;
         return storage != spv::StorageClass::Uniform && storage != spv::StorageClass::PushConstant &&
                storage != spv::StorageClass::UniformConstant;
     }
-    return inst.traits().has({Trait::Reads, Trait::Writes, Trait::Convergent});
+    return inst.traits().has({ir::Trait::Reads, ir::Trait::Writes, ir::Trait::Convergent});
 }
 
 /// A construct counts as varying if a condition anywhere in it does, and then so do its results. A loop's parameters do
@@ -48,10 +48,10 @@ SideTable<ValueId, bool> find_varying(const Module& module, ValueId function) {
 
     walk(module, module.body(function), [&](ValueId value) {
         const Inst& inst = module[value];
-        if (inst.op == Op::Exit) {
+        if (inst.op == ir::Op::Exit) {
             feed(module.operands(value), module.results(inst.target()));
-        } else if (inst.op == Op::Repeat || inst.op == Op::Fallthrough) {
-            const uint32_t next = inst.op == Op::Repeat ? 0 : module[inst.parent].position + 1;
+        } else if (inst.op == ir::Op::Repeat || inst.op == ir::Op::Fallthrough) {
+            const uint32_t next = inst.op == ir::Op::Repeat ? 0 : module[inst.parent].position + 1;
             feed(module.operands(value), module[module.regions(inst.target())[next]].parameters);
         } else if (is_source_of_variation(module, value)) {
             pending.push_back(value);
@@ -61,7 +61,7 @@ SideTable<ValueId, bool> find_varying(const Module& module, ValueId function) {
             }
         }
 
-        if (inst.is(Trait::HasRegions)) {
+        if (inst.is(ir::Trait::HasRegions)) {
             edges.emplace_back(value, module.enclosing(value));
             for (const ValueId result : module.results(value)) {
                 edges.emplace_back(value, result);
@@ -106,7 +106,7 @@ public:
 
         // Outer constructs come first, so a loop is settled before those that break from it.
         walk(module_, module_.body(function_), [&](ValueId value) {
-            if (module_[value].is(Trait::HasRegions)) {
+            if (module_[value].is(ir::Trait::HasRegions)) {
                 plan_.brackets[value] = bracket_for(value);
             }
         });
@@ -151,17 +151,17 @@ private:
         for (const ValueId value : Instructions(module_, region)) {
             const Inst& inst = module_[value];
             ++position_;
-            if (inst.traits().has(Trait::Convergent) && inst.op != Op::Demote) {
+            if (inst.traits().has(ir::Trait::Convergent) && inst.op != ir::Op::Demote) {
                 last_convergent_ = position_;
             }
-            if (inst.op == Op::Fallthrough) {
+            if (inst.op == ir::Op::Fallthrough) {
                 ++notes_[inst.target()].ways_to_end;
-            } else if (inst.op == Op::Exit) {
+            } else if (inst.op == ir::Op::Exit) {
                 ++notes_[inst.target()].ways_to_end;
                 all.breaks = all.breaks || inst.target() == loop;
                 all.farthest =
                     inst.target() == loop ? all.farthest : std::min(all.farthest, notes_[inst.target()].depth);
-            } else if (inst.is(Trait::HasRegions)) {
+            } else if (inst.is(ir::Trait::HasRegions)) {
                 const Note note = visit_construct(value, depth, loop);
                 merge(all, {note.escapes.farthest, note.escapes.breaks, note.escapes.breaks_apart,
                             note.escapes.splits && note.leaks()});
@@ -176,7 +176,7 @@ private:
     }
 
     Note visit_construct(ValueId construct, uint32_t depth, ValueId loop) {
-        const bool is_loop = module_[construct].op == Op::Loop;
+        const bool is_loop = module_[construct].op == ir::Op::Loop;
         const uint32_t start = position_;
         notes_[construct] = {.depth = depth, .loop = loop};
 
@@ -203,10 +203,10 @@ private:
 
     bool has_need(ValueId construct) const {
         const Note note = notes_.get(construct);
-        if (module_[construct].op == Op::Loop) {
+        if (module_[construct].op == ir::Op::Loop) {
             return note.escapes.splits && note.ways_to_end > 0;
         }
-        return note.escapes.splits && note.ways_to_end > 1 && module_[module_[construct].next].op != Op::Return;
+        return note.escapes.splits && note.ways_to_end > 1 && module_[module_[construct].next].op != ir::Op::Return;
     }
 
     Bracket bracket_for(ValueId construct) const {
@@ -215,17 +215,17 @@ private:
             (note.escapes.breaks && plan_.brackets.get(note.loop) == Bracket::None)) {
             return Bracket::None;
         }
-        return module_[construct].op == Op::Loop ? Bracket::Break : Bracket::Join;
+        return module_[construct].op == ir::Op::Loop ? Bracket::Break : Bracket::Join;
     }
 
     /// Inner constructs go first, so the exits that are made here are found again by the next one out.
     void reroute_exits(ValueId construct, ValueId loop) {
         const uint32_t depth = notes_[construct].depth;
-        const ValueId harmless = module_[construct].op == Op::Loop ? ValueId() : loop;
+        const ValueId harmless = module_[construct].op == ir::Op::Loop ? ValueId() : loop;
         std::vector<std::pair<ValueId, ValueId>> exits;  // By target.
         for (const RegionId region : module_.regions(construct)) {
             walk(module_, region, [&](ValueId value) {
-                if (module_[value].op == Op::Exit && module_[value].target() != harmless) {
+                if (module_[value].op == ir::Op::Exit && module_[value].target() != harmless) {
                     // A construct that was made here has no depth, and is inside.
                     const uint32_t target_depth = notes_.get(module_[value].target()).depth;
                     if (target_depth != 0 && target_depth < depth) {
@@ -253,7 +253,7 @@ private:
         }
         add_results(module_, construct, types);
         for (const ValueId jump : module_.jumps_to(construct)) {
-            if (module_[jump].op == Op::Exit) {
+            if (module_[jump].op == ir::Op::Exit) {
                 module_.set_operand(jump, flag, module_.boolean(false));
             }
         }

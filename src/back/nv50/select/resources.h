@@ -60,7 +60,7 @@ private:
     void declare_signals(spv::StorageClass storage, std::vector<Signal>& signals);
     void declare(ir::TypeId type, const ir::Decorations& decorations, Qualifiers qualifiers, Declared& next,
                  std::vector<Declared>& declared);
-    void add_components(ir::TypeId type, uint32_t first_component, Signal& signal);
+    void add_components(ir::TypeId id, uint32_t first_component, Signal& signal);
     MemoryBlock describe_block(ir::ValueId variable, uint32_t element);
     void add_members(const Stored& field, const std::string& name, MemoryBlock& block);
 

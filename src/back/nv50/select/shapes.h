@@ -29,7 +29,7 @@ public:
     uint32_t number_in(ir::ValueId constant);
 
     /// Members, elements, columns or components. None for a run-time array.
-    uint32_t part_count(ir::TypeId type);
+    uint32_t part_count(ir::TypeId id);
 
     /// It refuses a type that has a scalar of another width, or is too large. Handles have none.
     uint32_t scalar_count(ir::TypeId type);
@@ -55,10 +55,10 @@ public:
     }
 
     /// As GLSL writes it.
-    std::string spelling_of(ir::TypeId type);
+    std::string spelling_of(ir::TypeId id);
 
 private:
-    uint64_t count_scalars(ir::TypeId type);
+    uint64_t count_scalars(ir::TypeId id);
 
     const ir::Module& module_;
     const Defaults& defaults_;

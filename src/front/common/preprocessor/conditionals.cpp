@@ -30,10 +30,10 @@ bool Reader::continue_conditional(Keyword keyword, SourceLoc hash) {
                           (conditionals_.back().else_loc && keyword != Keyword::Endif);
     if (is_stray && dialect_.forgives_imbalance()) {
         context_.diagnostics.warning(hash, "this '#{}' belongs to no conditional", name_of(keyword));
- lexer().skip_line();
- return conditionals_.size() == current_.outer_conditionals || conditionals_.back().takes_else;
- }
- if (conditionals_.size() == current_.outer_conditionals) {
+        lexer().skip_line();
+        return conditionals_.size() == current_.outer_conditionals || conditionals_.back().takes_else;
+    }
+    if (conditionals_.size() == current_.outer_conditionals) {
         context_.diagnostics.error(hash, "'#{}' has no '#if' before it in this file", name_of(keyword));
         lexer().skip_line();
         return true;
@@ -57,7 +57,7 @@ bool Reader::continue_conditional(Keyword keyword, SourceLoc hash) {
         return false;
     }
     conditional.takes_else = keyword == Keyword::Else;
-conditional.is_settled = keyword == Keyword::Else || evaluate_condition(read_line(), keyword);
+    conditional.is_settled = keyword == Keyword::Else || evaluate_condition(read_line(), keyword);
     return conditional.is_settled;
 }
 
