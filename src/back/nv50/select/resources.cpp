@@ -177,6 +177,9 @@ Descriptor Resources::descriptor_of(ValueId variable, uint32_t element) const {
     const auto word = [&](Decoration kind) {
         return module_.decoration_word(module_.decorations_of(variable), kind).value_or(0);
     };
+    if (ir::find_decoration(module_.decorations_of(variable), Decoration::BuiltIn) != nullptr) {
+        refusals_.refuse("descriptor heaps");
+    }
     return {word(Decoration::DescriptorSet), word(Decoration::Binding), element};
 }
 
