@@ -16,9 +16,6 @@ sheen_embed_texts(sheen_library library_texts.inc "library/*.glsl")
 sheen_layer(back/spirv USES passes)
 sheen_layer(back/machine USES support)
 sheen_layer(back/nv50 USES back/machine passes library)
-# These have a vocabulary of short names, or use the IR's names for Tesla's.
-set_property(SOURCE back/nv50/forms.cpp back/nv50/select/convergence.cpp back/nv50/select/operations.cpp
-    PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 sheen_layer(driver USES front/glsl front/hlsl front/spirv back/spirv back/nv50)
 
 sheen_layer(cli PROGRAM sheen USES driver)
