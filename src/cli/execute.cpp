@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/console.h"
+#include "cli/heap.h"
 #include "cli/output_formats.h"
 #include "driver/file_includes.h"
 #include "driver/render.h"
@@ -89,6 +90,7 @@ bool run_job(const Job& job, const Invocation& invocation, Totals& totals) {
         return false;
     }
 
+    prepare_heap(input->bytes.size());
     const std::string name = input->name;
     const driver::Result result = driver::compile(std::move(*input), job.options);
     show_inspections(result, name);

@@ -3,6 +3,8 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
+#include <optional>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -29,20 +31,32 @@ std::error_code write_in_place(const std::string& path, std::string_view bytes) 
     return descriptor < 0 ? last_error() : write_and_close(descriptor, bytes);
 }
 
-std::error_code write_beside_and_rename(const std::string& path, std::string_view bytes, mode_t mode) {
+/// Renaming over a file makes ext4 start writing to the disk at once, which costs a tenth of a small compile.
+/// Exchanging the two names is as atomic, and does not.
+bool exchange_and_remove(const std::string& temporary, const std::string& path) {
+    if (renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, path.c_str(), RENAME_EXCHANGE) != 0) {
+        return false;
+    }
+    unlink(temporary.c_str());
+    return true;
+}
+
+/// `old_mode` is that of the file that is there, if one is.
+std::error_code write_beside_and_rename(const std::string& path, std::string_view bytes,
+                                        std::optional<mode_t> old_mode) {
     // Processes in different containers can have one number, and share a folder.
     std::string temporary;
     int descriptor = -1;
     for (int attempt = 0; descriptor < 0; ++attempt) {
         temporary = format_text("{}.sheen-{}-{}", folder_of(path), getpid(), attempt);
-        descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old_mode.value_or(DEFFILEMODE));
         if (descriptor < 0 && errno != EEXIST) {
             return last_error();
         }
     }
 
     std::error_code error = write_and_close(descriptor, bytes);
-    if (!error && rename(temporary.c_str(), path.c_str()) != 0) {
+    if (!error && !(old_mode && exchange_and_remove(temporary, path)) && rename(temporary.c_str(), path.c_str()) != 0) {
         error = last_error();
     }
     if (error) {
@@ -115,7 +129,7 @@ std::error_code replace_file(const std::string& path, std::string_view bytes) {
     for (int links = 0; links < max_links; ++links) {
         struct stat status {};
         if (lstat(target.c_str(), &status) != 0) {
-            return errno == ENOENT ? write_beside_and_rename(target, bytes, DEFFILEMODE) : last_error();
+            return errno == ENOENT ? write_beside_and_rename(target, bytes, std::nullopt) : last_error();
         }
         if (S_ISREG(status.st_mode)) {
             return write_beside_and_rename(target, bytes, status.st_mode & ACCESSPERMS);

@@ -1,6 +1,7 @@
 #include "grammar/grammar.h"
 
 #include <algorithm>
+#include <array>
 
 namespace sheen::spv {
 namespace {
@@ -11,6 +12,16 @@ template <typename T, size_t Size>
 std::span<const T> rows(const T (&table)[Size], Slice slice) {
     return std::span(table).subspan(slice.start, slice.size);
 }
+
+/// The row of each opcode of the core, counting from 1. Reading a module asks for these several times an instruction.
+constexpr auto opcode_positions = [] {
+    std::array<uint16_t, 512> positions{};
+    const Slice opcodes = kind_rows[static_cast<size_t>(Kind::Op)].enumerant_slice;
+    for (uint16_t row = opcodes.start; enumerant_rows[row].value < positions.size(); ++row) {
+        positions[enumerant_rows[row].value] = row + 1;
+    }
+    return positions;
+}();
 
 }  // namespace
 
@@ -35,6 +46,9 @@ const KindInfo& info(Kind kind) {
 }
 
 const Enumerant* find(Kind kind, uint32_t value) {
+    if (kind == Kind::Op && value < opcode_positions.size()) {
+        return opcode_positions[value] != 0 ? &enumerant_rows[opcode_positions[value] - 1] : nullptr;
+    }
     const std::span<const Enumerant> enumerants = info(kind).enumerants();
     const auto found = std::ranges::lower_bound(enumerants, value, {}, &Enumerant::value);
     return found != enumerants.end() && found->value == value ? &*found : nullptr;

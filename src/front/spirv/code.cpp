@@ -101,9 +101,14 @@ ValueId CodeReader::emit(Operation operation, TypeId type) {
     }
 
     const ValueId inst = builder.emit(operation.op, type, operation.operands, operation.detail);
-    if (const Complaint complaint = check_types(module_, inst); !complaint.empty()) {
+    const bool is_generic = involves_generic_type(inst);
+
+    // The validator sees to the types in the end. They are checked now only where the rest of this depends on them.
+    if (const Complaint complaint =
+            is_generic || definitions.has_volatile_memory() ? check_types(module_, inst) : Complaint();
+        !complaint.empty()) {
         // An extension may widen what an instruction takes, as untyped pointers and long vectors do.
-        if (!involves_generic_type(inst) || operation.op == Op::Call) {
+        if (!is_generic || operation.op == Op::Call) {
             definitions.fail("'{}' {}", info(operation.op).name, complaint);
             return {};
         }
