@@ -162,9 +162,12 @@ private:
         }
         const double wanted = is_float(type.scalar) ? decode_float(type.scalar, module_[before].bits) : 0;
         const double given = is_float(type.scalar) ? decode_float(type.scalar, module_[after].bits) : 0;
+        if (std::isnan(wanted) && std::isnan(given)) {
+            return;
+        }
         if (rule_.needs.has(Need::Inexact)) {
             EXPECT_NEAR(given, wanted, 1e-5 * (1 + std::fabs(wanted)));
-        } else if (!std::isnan(wanted) || !std::isnan(given)) {
+        } else {
             EXPECT_EQ(module_[after].bits, module_[before].bits);
         }
     }
