@@ -74,7 +74,7 @@ def run_case(path: Path, case: Case, sheen: Path, outcome: Outcome) -> None:
                 (folder / step.name).write_text(step.text, encoding="utf-8")
                 continue
             result = run_command(step, folder, environment)
-            if has_tools or not re.search(r"\bdis\b", step.text):
+            if has_tools or not re.search(r"\b(dis|needs)\b", step.text):
                 outcome.results.append((step, result))
             outcome.faults += [f"{path}:{step.line}: {fault}" for fault in drain_spool(spool, case, has_tools)]
 

@@ -27,7 +27,8 @@ void optimise(OptFlags& state, Text /*value*/) {
 void set_target_env(OptFlags& state, Text value) {
     // clang-format off
     choose<uint8_t>(state, value, {
-        {"vulkan1.0", 0}, {"vulkan1.1", 3}, {"vulkan1.1spv1.4", 4}, {"vulkan1.2", 5}, {"vulkan1.3", 6}, {"vulkan1.4", 6},
+        {"vulkan1.0", 0}, {"vulkan1.1", 3}, {"vulkan1.1spv1.4", 4},
+        {"vulkan1.2", 5}, {"vulkan1.3", 6}, {"vulkan1.4", 6},
         {"spv1.0", 0}, {"spv1.1", 1}, {"spv1.2", 2}, {"spv1.3", 3}, {"spv1.4", 4}, {"spv1.5", 5}, {"spv1.6", 6},
         {"opengl4.0", 0}, {"opengl4.1", 0}, {"opengl4.2", 0}, {"opengl4.3", 0}, {"opengl4.5", 0},
     }, state.job.options.newest_spirv_minor);

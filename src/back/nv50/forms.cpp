@@ -84,7 +84,8 @@ constexpr Place half_immediate[] = {half(constant({16, 6, 34, 10}))};
 constexpr Place long_0[] = {reg({2, 7}, bit(35)), when(no_result, no_result, {}),
                             when(bit(35), bit(35), words_of(Space::Output, {2, 7}))};
 constexpr Place long_1[] = {reg({9, 7}, bit(53)), when(bit(53), bit(53), words_of(Space::Attribute, {9, 7})),
-                            when(shared_type, shared_type, marked("b32 ", words_of(Space::Shared, {9, 5}, long_index)))};
+                            when(shared_type, shared_type,
+                                 marked("b32 ", words_of(Space::Shared, {9, 5}, long_index)))};
 constexpr Place long_2[] = {reg({16, 7}, bit(23)), long_constant_2};
 constexpr Place long_3[] = {reg({46, 7}, bit(24)),
                             when(source_types, bit(24), words_of(Space::Constant, {46, 7}, long_index, long_bank))};
@@ -93,8 +94,9 @@ constexpr Place register_1[] = {reg({9, 7})};
 constexpr Place register_2[] = {reg({16, 7})};
 constexpr Place register_3[] = {reg({46, 7})};
 constexpr Place quad_0[] = {marked("q", reg({2, 7}))};
-constexpr Place half_1[] = {half(reg({9, 7}, bit(53))), when(shared_type, bit(53) | bit(14),
-                                                             marked("u16 ", half(words_of(Space::Shared, {9, 5}, long_index))))};
+constexpr Place half_1[] = {half(reg({9, 7}, bit(53))),
+                            when(shared_type, bit(53) | bit(14),
+                                 marked("u16 ", half(words_of(Space::Shared, {9, 5}, long_index))))};
 constexpr Place half_2[] = {half(reg({16, 7}))};
 constexpr Place shift_count[] = {when(bit(52), bit(52), constant({16, 7})), reg({16, 7}, bit(23)), long_constant_2};
 constexpr Place long_carry[] = {when(long_sum.mask(), long_sum.mask(), reg(flags_source_bits, 0, File::Flags)), {}};
@@ -269,8 +271,8 @@ constexpr Form forms[] = {
 
     {Op::Sad,  Short, 0x50008000,          {word("sad"), sd, sign(8), i0, from(1, short_register_2), addend}},
     {Op::Sad,  Long,  0x04000000'50000000, {word("sad"), flags, ld, sign(59), l0, l1, from(2, long_3)}},
-    {Op::ISet, Long,  0x64000000'30000000, {word("set"), flags, ld, choice(Attribute::Compare, {46, 3}, condition_names),
-                                            sign(59), l0, l1}},
+    {Op::ISet, Long,  0x64000000'30000000, {word("set"), flags, ld,
+                                            choice(Attribute::Compare, {46, 3}, condition_names), sign(59), l0, l1}},
     {Op::IMin, Long,  0xa4000000'30000000, {word("min"), sign(59), flags, ld, l0, l1}},
     {Op::IMax, Long,  0x84000000'30000000, {word("max"), sign(59), flags, ld, l0, l1}},
     {Op::Shl,  Long,  0xc4000000'30000000, {word("shl b32"), flags, ld, l0, from(1, shift_count)}},
@@ -285,10 +287,10 @@ constexpr Form forms[] = {
     {Op::IConvert,   Long, 0x04000000'a0000000, {word("cvt"), result_sign, flags, ld, half_sign, from(0, half_1)}},
     {Op::IntToFloat, Long, 0x44004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), rounding, word("f32"), flags, ld,
                                                  sign(48), l0}},
-    {Op::FloatToInt, Long, 0x84004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), to_integer, result_sign, flags, ld,
-                                                 word("f32"), l0}},
-    {Op::FConvert,   Long, 0xc4004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), sat(51), word("f32"), flags, ld,
-                                                 word("f32"), l0}},
+    {Op::FloatToInt, Long, 0x84004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), to_integer, result_sign, flags,
+                                                 ld, word("f32"), l0}},
+    {Op::FConvert,   Long, 0xc4004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), sat(51), word("f32"), flags,
+                                                 ld, word("f32"), l0}},
     {Op::FRound,     Long, 0xcc004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), to_integer, word("f32"), flags, ld,
                                                  word("f32"), l0}},
 
@@ -298,15 +300,16 @@ constexpr Form forms[] = {
     {Op::FAdd, Immediate, 0xb0000000, {word("add"), sat(8), word("f32"), sd, neg(0, 15), i0, neg(1, 22), i1}},
 
     {Op::FMul, Short,     0xc0000000, {word("mul"), sat(8), word("f32"), sd, neg(0, 15), s0, neg(1, 22), s1}},
-    {Op::FMul, Long,      0xc0000000, {word("mul"), sat(52), word("rn f32"), flags, ld, neg(0, 58), l0, neg(1, 59), l1}},
+    {Op::FMul, Long,      0xc0000000, {word("mul"), sat(52), word("rn f32"), flags, ld, neg(0, 58), l0,
+                                       neg(1, 59), l1}},
     {Op::FMul, Immediate, 0xc0000000, {word("mul"), sat(8), word("f32"), sd, neg(0, 15), i0, neg(1, 22), i1}},
 
-    {Op::FMad, Short,     0xe0000000, {word("add"), sat(8), word("f32"), sd, neg(0, 15), word("(mul"), s0, s1, word(")"),
-                                       neg(2, 22), addend}},
+    {Op::FMad, Short,     0xe0000000, {word("add"), sat(8), word("f32"), sd, neg(0, 15), word("(mul"), s0, s1,
+                                       word(")"), neg(2, 22), addend}},
     {Op::FMad, Long,      0xe0000000, {word("add"), sat(61), word("f32"), flags, ld, neg(0, 58), word("(mul"), l0, l1,
                                        word(")"), neg(2, 59), from(2, long_3)}},
-    {Op::FMad, Immediate, 0xe0000000, {word("add"), sat(8), word("f32"), sd, neg(0, 15), word("(mul"), i0, i1, word(")"),
-                                       neg(2, 22), addend}},
+    {Op::FMad, Immediate, 0xe0000000, {word("add"), sat(8), word("f32"), sd, neg(0, 15), word("(mul"), i0, i1,
+                                       word(")"), neg(2, 22), addend}},
 
     {Op::FSet, Long, 0x60000000'b0000000, {word("set"), flags, ld, choice(Attribute::Compare, {46, 4}, condition_names),
                                            word("f32"), neg(0, 58), abs(0, 52), l0, neg(1, 59), abs(1, 51), l1}},

@@ -68,7 +68,9 @@ constexpr Named<Encoding> encodings[] = {
 };
 
 /// What a part may require that the draw model has not.
-constexpr Text missing_capabilities[] = {"clip-planes", "depth-bounds", "fog", "point-size", "rov", "rt-vp-array-index"};
+constexpr Text missing_capabilities[] = {
+    "clip-planes", "depth-bounds", "fog", "point-size", "rov", "rt-vp-array-index",
+};
 // clang-format on
 
 Text take_line(Text& text) {

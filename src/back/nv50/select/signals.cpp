@@ -12,8 +12,12 @@ constexpr uint32_t channels_in_colour = 4;
 constexpr uint32_t most_colours = 8;
 
 // clang-format off
-constexpr BuiltIn vertex_inputs[] = {BuiltIn::VertexIndex, BuiltIn::VertexId, BuiltIn::InstanceIndex, BuiltIn::InstanceId};
-constexpr BuiltIn vertex_outputs[] = {BuiltIn::Position, BuiltIn::PointSize, BuiltIn::ClipDistance, BuiltIn::CullDistance};
+constexpr BuiltIn vertex_inputs[] = {
+    BuiltIn::VertexIndex, BuiltIn::VertexId, BuiltIn::InstanceIndex, BuiltIn::InstanceId,
+};
+constexpr BuiltIn vertex_outputs[] = {
+    BuiltIn::Position, BuiltIn::PointSize, BuiltIn::ClipDistance, BuiltIn::CullDistance,
+};
 constexpr BuiltIn fragment_inputs[] = {
     BuiltIn::FragCoord, BuiltIn::FrontFacing, BuiltIn::PointCoord, BuiltIn::ClipDistance, BuiltIn::CullDistance,
     BuiltIn::PrimitiveId, BuiltIn::Layer, BuiltIn::ViewportIndex,
