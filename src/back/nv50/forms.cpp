@@ -291,8 +291,8 @@ constexpr Form forms[] = {
                                                  ld, word("f32"), l0}},
     {Op::FConvert,   Long, 0xc4004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), sat(51), word("f32"), flags,
                                                  ld, word("f32"), l0}},
-    {Op::FRound,     Long, 0xcc004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), to_integer, word("f32"), flags, ld,
-                                                 word("f32"), l0}},
+    {Op::FRound,     Long, 0xcc004000'a0000000, {word("cvt"), neg(0, 61), abs(0, 52), to_integer, word("f32"), flags,
+                                                 ld, word("f32"), l0}},
 
     {Op::FAdd, Short,     0xb0000000, {word("add"), sat(8), word("f32"), sd, neg(0, 15), s0, neg(1, 22), s1}},
     {Op::FAdd, Long,      0xb0000000, {word("add"), sat(61), word("rn f32"), flags, ld, neg(0, 58), l0, neg(1, 59),
