@@ -16,7 +16,8 @@ constexpr double max_term = 1 << 20;
 
 constexpr uint32_t max_recalled_length = 12;
 
-enum class Trait : uint8_t { ScalarOnly, VectorOnly, Multiplies, Rounds, AcrossLanes };
+/// A `Guarded` form tests an operand and then computes it again, which across fewer lanes might give something else.
+enum class Trait : uint8_t { ScalarOnly, VectorOnly, Multiplies, Rounds, AcrossLanes, Guarded };
 
 /// `#` in a pattern is the name of its type. Each operand has a letter:
 ///
@@ -61,13 +62,13 @@ constexpr Form forms[] = {
     {integers, "($0 / (($1 & #(7)) + #(1)))", "aa"},
     {integers, "($0 / (($1 & #(7)) + #(1)))", "ak"},
     {integers, "(($0 & #(65535)) % (($1 & #(7)) + #(1)))", "ak"},
-    {integers, "($1 > #(0) ? $0 / $1 : $0)", "aa", ScalarOnly},
+    {integers, "($1 > #(0) ? $0 / $1 : $0)", "aa", {ScalarOnly, Guarded}},
     {integers, "bitfieldExtract($0, 3, 5)", "a"}, {integers, "bitfieldInsert($0, $1, 4, 8)", "aa"},
     {integers, "#(abs($0))", "f"},               {integers, "subgroupAdd($0)", "a", AcrossLanes},
     {Uint, "#($0)", "i"},                        {Uint, "($0 % (($1 & #(15)) + #(1)))", "aa"},
     {Int, "#($0)", "u"},                         {Int, "#($0)", "f"},
     {Int, "bitCount($0)", "u"},                  {Int, "findMSB($0)", "a"},
-    {Int, "(uint($0 + id) < 4u ? table[$0 + id] : $1)", "aa", ScalarOnly},
+    {Int, "(uint($0 + id) < 4u ? table[$0 + id] : $1)", "aa", {ScalarOnly, Guarded}},
 
     {Float, "#(($0 & 63) - 32)", "i"},           {Float, "#($0 & 15u)", "u"},
     {Float, "floor($0 * 0.5)", "a"},             {Float, "trunc($0 / 4.0)", "a"},
@@ -195,7 +196,7 @@ Value Generator::expression(Type type, int depth) {
 Value Generator::operation(Type type, int depth) {
     Flags<Trait> excluded = type.size == 1 ? VectorOnly : ScalarOnly;
     excluded |= floats_ == Floats::Whole ? Rounds : Flags<Trait>();
-    excluded |= uses_subgroups_ ? Flags<Trait>() : AcrossLanes;
+    excluded |= uses_subgroups_ ? Guarded : AcrossLanes;
     const Flags<Trait> required =
         uses_subgroups_ && integers.has(type.base) && random_.chance(25) ? AcrossLanes : Flags<Trait>();
     const Form* form = &random_.pick(forms);
