@@ -232,9 +232,7 @@ void show_help(DxcFlags& state, Text /*value*/) {
     text =
         "Usage: sheen dxc -T PROFILE [FLAGS] FILE -Fo OUTPUT\n\nCompiles HLSL to SPIR-V, with the flags of dxc "
         "-spirv.\n\nFlags:\n";
-    for (const Flag<DxcFlags>& flag : dxc_flags) {
-        flag.syntax.append_help(text, flag.help);
-    }
+    append_help<DxcFlags>(text, dxc_flags);
     append_help_for_own_flags(text);
 }
 

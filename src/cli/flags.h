@@ -60,6 +60,13 @@ struct Flag {
     void (*apply)(State& state, std::string_view value);
 };
 
+template <typename State>
+void append_help(std::string& text, std::span<const Flag<State>> flags) {
+    for (const Flag<State>& flag : flags) {
+        flag.syntax.append_help(text, flag.help);
+    }
+}
+
 /// Applies the first flag that matches `word`. Gives whether there was one.
 template <typename State>
 bool apply_flag(std::span<const Flag<State>> flags, std::string_view word, State& state) {

@@ -250,9 +250,7 @@ void show_help(State& state, Text /*value*/) {
         "  sheen run test.shader_test            Run a shader script; see 'sheen run --help'\n"
         "  sheen verify a.frag                   Check that no pass changes its results\n\n"
         "Flags:\n";
-    for (const Flag<State>& flag : glslc_flags) {
-        flag.syntax.append_help(text, flag.help);
-    }
+    append_help<State>(text, glslc_flags);
     append_help_for_own_flags(text);
 }
 

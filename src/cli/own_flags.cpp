@@ -97,9 +97,7 @@ SpellingGuess guess_own_flag(std::string_view word) {
 }
 
 void append_help_for_own_flags(std::string& text) {
-    for (const Flag<OwnFlags>& flag : own_flags) {
-        flag.syntax.append_help(text, flag.help);
-    }
+    append_help<OwnFlags>(text, own_flags);
 }
 
 }  // namespace sheen::cli

@@ -107,9 +107,7 @@ void show_help(OptFlags& state, Text /*value*/) {
         "Optimises a SPIR-V module, with spirv-opt's flags. Without a FILE it reads standard input.\n\n"
         "  sheen opt -O --strip-debug shader.spv -o shader.spv\n\n"
         "Flags:\n";
-    for (const Flag<OptFlags>& flag : opt_flags) {
-        flag.syntax.append_help(text, flag.help);
-    }
+    append_help<OptFlags>(text, opt_flags);
     append_help_for_own_flags(text);
 }
 

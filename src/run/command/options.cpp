@@ -66,9 +66,7 @@ std::string help_text() {
         "Runs a script of shaders, draws and probes. The exit status is 0 if it passes, 1 if it fails,\n"
         "and 77 if the back end lacks something that it needs.\n\n"
         "Flags:\n";
-    for (const cli::Flag<State>& flag : flags) {
-        flag.syntax.append_help(text, flag.help);
-    }
+    cli::append_help<State>(text, flags);
     return text;
 }
 

@@ -92,9 +92,7 @@ std::string verify_help() {
         "Runs a shader on generated inputs before and after every pass, and names the first step that changes a\n"
         "result. The exit status is 0 if none does, 1 if one does, and 77 if the shader could not be run.\n\n"
         "Flags, besides those of the compiler:\n";
-    for (const cli::Flag<VerifyState>& flag : verify_flags) {
-        flag.syntax.append_help(text, flag.help);
-    }
+    cli::append_help<VerifyState>(text, verify_flags);
     return text;
 }
 
