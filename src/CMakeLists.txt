@@ -6,6 +6,7 @@ sheen_layer(ir USES grammar)
 # Parsing these is most of the cost of building a small file. Every layer above reuses the result.
 target_precompile_headers(sheen_ir PRIVATE
     <algorithm> <bit> <charconv> <cmath> <map> ir/builder.h ir/edit.h ir/walk.h support/diagnostics.h)
+sheen_layer(assembly USES ir)
 sheen_layer(passes USES ir)
 sheen_layer(front/common USES ir)
 sheen_layer(front/glsl USES front/common)
@@ -16,7 +17,7 @@ sheen_embed_texts(sheen_library library_texts.inc "library/*.glsl")
 sheen_layer(back/spirv USES passes)
 sheen_layer(back/machine USES support)
 sheen_layer(back/nv50 USES back/machine passes library)
-sheen_layer(driver USES front/glsl front/hlsl front/spirv back/spirv back/nv50)
+sheen_layer(driver USES assembly front/glsl front/hlsl front/spirv back/spirv back/nv50)
 
 sheen_layer(cli PROGRAM sheen USES driver)
 target_compile_definitions(sheen_cli PRIVATE SHEEN_VERSION="${PROJECT_VERSION}")

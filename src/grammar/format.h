@@ -1,8 +1,11 @@
 // What the specification says of a SPIR-V module and its grammar does not.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "grammar/grammar.h"
@@ -10,8 +13,39 @@
 namespace sheen::spv {
 
 inline constexpr uint32_t magic_number = 0x07230203;
+inline constexpr size_t header_words = 5;
+inline constexpr uint32_t opcode_mask = 0xFFFF;  ///< The rest of an instruction's first word is its length.
 inline constexpr uint8_t newest_minor_version = 6;
 inline constexpr std::string_view glsl_instruction_set = "GLSL.std.450";
+
+constexpr std::array<uint32_t, header_words> module_header(uint32_t spirv_minor, uint32_t id_bound) {
+    constexpr uint32_t unregistered_generator = 0;
+    return {magic_number, 1 << 16 | spirv_minor << 8, unregistered_generator, id_bound, 0};
+}
+
+/// Appends a literal string: its bytes, and zeros up to the end of a word.
+template <typename Words>
+void append_string(Words& words, std::string_view text) {
+    text = text.substr(0, text.find('\0'));  // A zero byte ends a string in SPIR-V.
+    const size_t start = words.size();
+    words.resize(start + text.size() / 4 + 1, 0);
+    for (size_t index = 0; index < text.size(); ++index) {
+        words[start + index / 4] |= uint32_t{static_cast<unsigned char>(text[index])} << (index % 4 * 8);
+    }
+}
+
+/// The literal string that `words` begin with.
+inline std::string string_in(std::span<const uint32_t> words) {
+    std::string text;
+    for (size_t index = 0; index < words.size() * 4; ++index) {
+        const auto letter = static_cast<char>(words[index / 4] >> (index % 4 * 8));
+        if (letter == '\0') {
+            break;
+        }
+        text += letter;
+    }
+    return text;
+}
 
 /// SPIR-V's universal limits, from section 2.17 of its specification.
 namespace limits {

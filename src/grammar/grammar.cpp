@@ -6,6 +6,17 @@
 namespace sheen::spv {
 namespace {
 
+struct Alias {
+    std::string_view name;
+    Kind kind;
+    uint32_t value;
+};
+
+struct InstructionSet {
+    std::string_view name;
+    Kind kind;
+};
+
 #include "grammar/generated/tables.inc"
 
 template <typename T, size_t Size>
@@ -56,8 +67,17 @@ const Enumerant* find(Kind kind, uint32_t value) {
 
 const Enumerant* find(Kind kind, std::string_view name) {
     const std::span<const Enumerant> enumerants = info(kind).enumerants();
-    const auto found = std::ranges::find(enumerants, name, &Enumerant::name);
-    return found != enumerants.end() ? &*found : nullptr;
+    if (const auto found = std::ranges::find(enumerants, name, &Enumerant::name); found != enumerants.end()) {
+        return &*found;
+    }
+    const Alias* alias =
+        std::ranges::find_if(alias_rows, [&](const Alias& row) { return row.kind == kind && row.name == name; });
+    return alias != std::end(alias_rows) ? find(kind, alias->value) : nullptr;
+}
+
+std::optional<Kind> instruction_set_named(std::string_view name) {
+    const InstructionSet* found = std::ranges::find(instruction_set_rows, name, &InstructionSet::name);
+    return found != std::end(instruction_set_rows) ? std::optional(found->kind) : std::nullopt;
 }
 
 }  // namespace sheen::spv

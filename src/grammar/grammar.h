@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -55,7 +56,10 @@ const KindInfo& info(Kind kind);
 
 /// Null if the grammar has no such enumerant.
 const Enumerant* find(Kind kind, uint32_t value);
-const Enumerant* find(Kind kind, std::string_view name);
+const Enumerant* find(Kind kind, std::string_view name);  ///< Or by an older name.
+
+/// The enumeration of an extended instruction set, if the tables have it.
+std::optional<Kind> instruction_set_named(std::string_view name);
 
 template <typename Enum>
 concept Enumeration = requires(Enum value) {

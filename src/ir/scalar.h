@@ -88,6 +88,15 @@ constexpr int64_t sign_extend(Scalar scalar, uint64_t bits) {
     return static_cast<int64_t>(bits << unused) >> unused;
 }
 
+/// Appends a value as SPIR-V holds it: one or two words, with a narrow signed integer extended to fill its word.
+template <typename Words>
+void append_words(Words& words, Scalar scalar, uint64_t bits) {
+    words.push_back(static_cast<uint32_t>(is_signed(scalar) ? static_cast<uint64_t>(sign_extend(scalar, bits)) : bits));
+    if (bit_width(scalar) == 64) {
+        words.push_back(static_cast<uint32_t>(bits >> 32));
+    }
+}
+
 /// The number that a float's bits stand for. Every one is exact as a double.
 double decode_float(Scalar scalar, uint64_t bits);
 

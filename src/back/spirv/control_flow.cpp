@@ -387,7 +387,7 @@ void FunctionWriter::emit_switch(ValueId construct, const Words& labels, SpirvId
     for (size_t index = 0; index < cases.size(); ++index) {
         words[1] = module_[cases[index]].is_default ? labels[index] : words[1];
         for (const uint64_t bits : module_[cases[index]].case_values) {
-            append_number(words, module_.type_of(selector).scalar, bits);
+            append_words(words, module_.type_of(selector).scalar, bits);
             words.push_back(labels[index]);
             ++value_count;
         }

@@ -135,7 +135,7 @@ void Declarations::emit_scalar(ValueId id, const Inst& constant) {
     Words words = {type(constant.type), define(id)};
     spv::Op opcode = is_specialized ? spv::Op::SpecConstant : spv::Op::Constant;
     if (scalar != Scalar::Bool) {
-        append_number(words, scalar, constant.bits);
+        append_words(words, scalar, constant.bits);
     } else if (constant.bits != 0) {
         opcode = is_specialized ? spv::Op::SpecConstantTrue : spv::Op::ConstantTrue;
     } else {

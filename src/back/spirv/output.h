@@ -20,12 +20,7 @@ using Words = SmallVector<uint32_t, 16>;
 using Section = std::vector<uint32_t>;
 
 namespace limits = spv::limits;
-
-/// Appends a literal string: its bytes, and zeros up to the end of a word.
-void append_string(Words& words, std::string_view text);
-
-/// Appends a literal number: one or two words, with a narrow signed integer extended to fill its word.
-void append_number(Words& words, ir::Scalar scalar, uint64_t bits);
+using spv::append_string;
 
 class Output {
 public:

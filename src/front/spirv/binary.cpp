@@ -7,7 +7,7 @@
 namespace sheen::spirv::reading {
 namespace {
 
-constexpr size_t header_words = 5;
+using spv::header_words;
 
 class Decoder {
 public:
@@ -48,7 +48,7 @@ public:
 private:
     void read_instruction(size_t at) {
         const uint32_t size = words_[at] >> 16;
-        Instruction instruction{.opcode = static_cast<spv::Op>(words_[at] & 0xFFFF), .loc = file_.loc_at(at)};
+        Instruction instruction{.opcode = static_cast<spv::Op>(words_[at] & spv::opcode_mask), .loc = file_.loc_at(at)};
         const spv::Enumerant* grammar = spv::find(instruction.opcode);
         if (size == 0) {
             return fail(diagnostics_, instruction.loc, "an instruction cannot have a length of zero");
@@ -112,17 +112,10 @@ uint32_t Operands::word() {
 }
 
 std::string Operands::string() {
-    std::string text;
-    for (;;) {
-        const uint32_t letters = word();
-        for (uint32_t shift = 0; shift < 32; shift += 8) {
-            const auto letter = static_cast<char>(letters >> shift);
-            if (letter == '\0') {
-                return text;
-            }
-            text += letter;
-        }
-    }
+    std::string text = spv::string_in(rest_);
+    rest_ = rest_.subspan(text.size() / 4);
+    word();  // It holds the zero byte.
+    return text;
 }
 
 uint64_t Operands::number(uint32_t width) {

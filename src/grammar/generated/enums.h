@@ -18,6 +18,11 @@ namespace sheen::spv {
 enum class Kind : uint8_t {
     Op,
     GlslStd450,
+    DebugInfo,
+    AmdBallot,
+    AmdExplicitVertexParameter,
+    AmdGcn,
+    AmdTrinaryMinMax,
     ImageOperands,
     FPFastMathMode,
     SelectionControl,
@@ -1052,6 +1057,92 @@ enum class GlslStd450 : uint32_t {
 };
 
 constexpr Kind kind_of(GlslStd450) { return Kind::GlslStd450; }
+
+enum class DebugInfo : uint32_t {
+    DebugInfoNone = 0,
+    DebugCompilationUnit = 1,
+    DebugTypeBasic = 2,
+    DebugTypePointer = 3,
+    DebugTypeQualifier = 4,
+    DebugTypeArray = 5,
+    DebugTypeVector = 6,
+    DebugTypedef = 7,
+    DebugTypeFunction = 8,
+    DebugTypeEnum = 9,
+    DebugTypeComposite = 10,
+    DebugTypeMember = 11,
+    DebugTypeInheritance = 12,
+    DebugTypePtrToMember = 13,
+    DebugTypeTemplate = 14,
+    DebugTypeTemplateParameter = 15,
+    DebugTypeTemplateTemplateParameter = 16,
+    DebugTypeTemplateParameterPack = 17,
+    DebugGlobalVariable = 18,
+    DebugFunctionDeclaration = 19,
+    DebugFunction = 20,
+    DebugLexicalBlock = 21,
+    DebugLexicalBlockDiscriminator = 22,
+    DebugScope = 23,
+    DebugNoScope = 24,
+    DebugInlinedAt = 25,
+    DebugLocalVariable = 26,
+    DebugInlinedVariable = 27,
+    DebugDeclare = 28,
+    DebugValue = 29,
+    DebugOperation = 30,
+    DebugExpression = 31,
+    DebugMacroDef = 32,
+    DebugMacroUndef = 33,
+    DebugImportedEntity = 34,
+    DebugSource = 35,
+    DebugFunctionDefinition = 101,
+    DebugSourceContinued = 102,
+    DebugLine = 103,
+    DebugNoLine = 104,
+    DebugBuildIdentifier = 105,
+    DebugStoragePath = 106,
+    DebugEntryPoint = 107,
+    DebugTypeMatrix = 108,
+};
+
+constexpr Kind kind_of(DebugInfo) { return Kind::DebugInfo; }
+
+enum class AmdBallot : uint32_t {
+    SwizzleInvocationsAMD = 1,
+    SwizzleInvocationsMaskedAMD = 2,
+    WriteInvocationAMD = 3,
+    MbcntAMD = 4,
+};
+
+constexpr Kind kind_of(AmdBallot) { return Kind::AmdBallot; }
+
+enum class AmdExplicitVertexParameter : uint32_t {
+    InterpolateAtVertexAMD = 1,
+};
+
+constexpr Kind kind_of(AmdExplicitVertexParameter) { return Kind::AmdExplicitVertexParameter; }
+
+enum class AmdGcn : uint32_t {
+    CubeFaceIndexAMD = 1,
+    CubeFaceCoordAMD = 2,
+    TimeAMD = 3,
+};
+
+constexpr Kind kind_of(AmdGcn) { return Kind::AmdGcn; }
+
+enum class AmdTrinaryMinMax : uint32_t {
+    FMin3AMD = 1,
+    UMin3AMD = 2,
+    SMin3AMD = 3,
+    FMax3AMD = 4,
+    UMax3AMD = 5,
+    SMax3AMD = 6,
+    FMid3AMD = 7,
+    UMid3AMD = 8,
+    SMid3AMD = 9,
+};
+
+constexpr Kind kind_of(AmdTrinaryMinMax) { return Kind::AmdTrinaryMinMax; }
 
 enum class ImageOperands : uint32_t {
     None = 0,
