@@ -22,12 +22,26 @@ private:
     uint64_t state_ = 1;
 };
 
+/// Takes eight letters at a time. The last of them may overlap those before, so that there is no loop over a remainder.
 constexpr uint32_t hash_text(std::string_view text) {
-    uint64_t folded = text.size();
-    for (const char letter : text) {
-        folded = folded * 33 + static_cast<unsigned char>(letter);
+    const size_t size = text.size();
+    const auto four_at = [](const char* letters) {
+        const auto at = [&](int index) { return uint32_t{static_cast<unsigned char>(letters[index])} << (8 * index); };
+        return uint64_t{at(0) | at(1) | at(2) | at(3)};
+    };
+
+    Hasher hasher;
+    if (size < 4) {
+        const char letters[] = {size > 0 ? text[0] : '\0', size > 0 ? text[size / 2] : '\0',
+                                size > 0 ? text[size - 1] : '\0', static_cast<char>(size)};
+        return hasher.add(four_at(letters)).finish();
     }
-    return Hasher().add(folded).finish();
+    for (size_t start = 0; start + 8 < size; start += 8) {
+        hasher.add(four_at(text.data() + start) | four_at(text.data() + start + 4) << 32);
+    }
+    const uint64_t last_eight = four_at(text.data() + (size > 8 ? size - 8 : 0)) | four_at(text.data() + size - 4)
+                                                                                       << 32;
+    return hasher.add(last_eight).add(size).finish();
 }
 
 /// An open-addressed set of ids. The objects live elsewhere, so the caller supplies hashes and comparisons.
@@ -82,8 +96,8 @@ private:
         slots_[at] = slot;
     }
 
-    void grow() {
-        constexpr size_t first_size = 128;
+    [[gnu::noinline]] void grow() {
+        constexpr size_t first_size = 64;
         const size_t size = slots_.empty() ? first_size : slots_.size() * 2;
         for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size))) {
             if (slot.id) {

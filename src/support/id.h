@@ -72,7 +72,8 @@ public:
     uint32_t size() const { return size_; }
 
 private:
-    static constexpr uint32_t chunk_size = 64;
+    /// A small shader fills few chunks, and every page that it touches costs microseconds.
+    static constexpr uint32_t chunk_size = sizeof(T) <= 40 ? 64 : 16;
 
     T* slot(uint32_t index) const { return chunks_[index / chunk_size] + index % chunk_size; }
 
@@ -90,7 +91,7 @@ public:
 
     T& operator[](IdType id) {
         if (id.index() >= slots_.size()) [[unlikely]] {
-            slots_.resize(std::max<size_t>(id.index() + 1, slots_.size() + slots_.size() / 2));
+            grow_past(id);
         }
         return slots_[id.index()].note;
     }
@@ -103,6 +104,11 @@ private:
     struct Slot {
         T note{};
     };
+
+    [[gnu::noinline]] void grow_past(IdType id) {
+        constexpr size_t least_room = 32;
+        slots_.resize(std::max(id.index() + least_room, 2 * slots_.size()));
+    }
 
     std::vector<Slot> slots_;
 };
