@@ -26,6 +26,7 @@ public:
         std::string_view name;
         bool is_quoted;  ///< `"name"` rather than `<name>`.
         std::string_view includer;
+        size_t depth;  ///< 1 for an include in the main file.
     };
 
     struct Answer {
@@ -72,6 +73,9 @@ public:
     virtual bool frees_reserved_macros(std::span<const Token> /*extension*/) const { return false; }
 };
 
+/// What messages call `PreprocessorInput::preamble`, which is no file that a build depends on.
+inline constexpr std::string_view preamble_name = "<preamble>";
+
 struct PreprocessorInput {
     std::string name;
     std::string bytes;  ///< As stored: any byte-order mark and line ends.
@@ -80,6 +84,9 @@ struct PreprocessorInput {
     std::span<const std::string> definitions;
 
     IncludeResolver* includes = nullptr;
+
+    /// Text that is read after `#version` and the definitions.
+    std::string_view preamble;
 };
 
 /// A directive that is the language's business. Its tokens are not expanded.

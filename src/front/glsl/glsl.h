@@ -25,10 +25,21 @@ struct Version {
 /// The groups that glslc's `-f*-binding-base` flags shift.
 enum class ResourceKind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer, Uav };
 
+/// Sets a built-in constant, or one component of it, by glslc's name for that: `MaxComputeWorkGroupSizeX`.
+struct Limit {
+    std::string name;
+    int32_t value;
+};
+
+bool is_name_of_limit(std::string_view name);
+
 struct Options {
     spv::Target target;
-    std::optional<front::Stage> stage;  ///< Without one, `#pragma shader_stage` must give it.
-    std::optional<Version> version;     ///< Overrides `#version`.
+    std::optional<front::Stage> stage;          ///< Without one, `#pragma shader_stage` must give it.
+    std::optional<front::Stage> default_stage;  ///< Serves if that does not either.
+    std::optional<Version> version;             ///< Overrides `#version`.
+    std::string entry_name = "main";            ///< In the module. In the source it is always `main`.
+    std::vector<Limit> limits;                  ///< The last of a name counts.
 
     /// Read the source under OpenGL's own rules, from version 1.10 on, and port what Vulkan lacks: docs/opengl.md.
     /// Bindings and locations are chosen where the source gives none.

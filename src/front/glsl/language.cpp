@@ -156,13 +156,14 @@ void Language::survey(std::span<const Directive> directives, ir::Module& module)
     module.source_language = is_es() ? spv::SourceLanguage::ESSL : spv::SourceLanguage::GLSL;
     module.source_version = version();
 
-    if (!options_.stage && !stage) {
+    stage = options_.stage ? options_.stage : (stage ? stage : options_.default_stage);
+    if (!stage) {
         context_.diagnostics.error({},
                                    "the shader's stage is not known: give the file a suffix such as .vert or .frag, "
                                    "or use -fshader-stage= or #pragma shader_stage");
         return;
     }
-    stage_ = options_.stage ? *options_.stage : *stage;
+    stage_ = *stage;
     if (!options_.opengl_rules) {
         check_target();
     }

@@ -19,7 +19,8 @@ void Reader::read_include(SourceLoc hash) {
     std::ranges::replace(name, '\\', '/');
     IncludeResolver::Answer answer{.bytes = "includes are not available here"};
     if (resolver_ != nullptr) {
-        answer = resolver_->resolve({name, header->starts_with('"'), file_names_[current_.name]});
+        answer =
+            resolver_->resolve({name, header->starts_with('"'), file_names_[current_.name], includers_.size() + 1});
     }
     if (answer.name.empty()) {
         context_.diagnostics.error(hash, "cannot include '{}': {}", name, answer.bytes);

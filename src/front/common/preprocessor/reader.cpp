@@ -30,11 +30,14 @@ Preprocessed Reader::read(PreprocessorInput input) {
     }
     read_version();
     define_all(input.definitions);
+    if (!input.preamble.empty() &&
+        !enter_file(std::string(preamble_name), std::string(input.preamble), lexer().loc())) {
+        stop();
+    }
 
-    // Room that is never written costs nothing, while growing touches every page twice.
-    constexpr size_t likely_most_tokens = size_t{1} << 15;
+    constexpr size_t usual_bytes_in_token = 3;
     std::vector<Token>& tokens = result_.tokens;
-    tokens.reserve(likely_most_tokens);
+    tokens.reserve(source_size_ / usual_bytes_in_token);
 
     for (;;) {
         const Token token = take_token();

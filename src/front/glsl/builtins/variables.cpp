@@ -127,11 +127,31 @@ void declare_default_block(Unit& unit, const BuiltInBlock& block) {
     declare_built_in_block(unit, block, std::move(fields));
 }
 
+/// The constant that a limit sets, which is null if there is none, and the component.
+std::pair<const BuiltInConstant*, uint32_t> constant_for(std::string_view limit) {
+    const std::string name = format_text("gl_{}", limit);
+    if (const BuiltInConstant* scalar = built_in_constant(name); scalar != nullptr && scalar->type == "int") {
+        return {scalar, 0};
+    }
+    const auto component = static_cast<uint32_t>(name.back() - 'X');
+    const BuiltInConstant* vector = component < 3 ? built_in_constant(name.substr(0, name.size() - 1)) : nullptr;
+    return {vector != nullptr && vector->type != "int" ? vector : nullptr, component};
+}
+
+int32_t value_of(const BuiltInConstant& row, uint32_t component, const Options& options) {
+    int32_t value = row.components[component];
+    for (const Limit& limit : options.limits) {
+        value = constant_for(limit.name) == std::pair(&row, component) ? limit.value : value;
+    }
+    return value;
+}
+
 Entity* declare_constant(Unit& unit, Symbol name, const BuiltInConstant& row) {
     const Type* type = spelt_type(unit, row.type);
     ir::ValueList components;
     for (uint32_t index = 0; index < type->count; ++index) {
-        components.push_back(unit.module.constant(type->scalar, static_cast<uint32_t>(row.components[index])));
+        components.push_back(
+            unit.module.constant(type->scalar, static_cast<uint32_t>(value_of(row, index, unit.options))));
     }
     const ir::ValueId value =
         type->count == 1 ? components[0] : unit.module.composite(unit.tree.lowered_types.of(type), components);
@@ -142,11 +162,16 @@ Entity* declare_constant(Unit& unit, Symbol name, const BuiltInConstant& row) {
 
 }  // namespace
 
+bool is_name_of_limit(std::string_view name) {
+    // Those of mesh and task shaders have no constants, and only the device enforces them.
+    return constant_for(name).first != nullptr || name.starts_with("MaxMesh") || name.starts_with("MaxTask");
+}
+
 void check_limit(Unit& unit, uint64_t amount, std::string_view limit, SourceLoc loc) {
     if (!unit.options.opengl_rules) {
         return;
     }
-    const auto most = static_cast<uint64_t>(built_in_constant(limit)->components[0]);
+    const auto most = static_cast<uint64_t>(value_of(*built_in_constant(limit), 0, unit.options));
     if (amount > most) {
         unit.error(loc, "this needs {} to be {}, but it is {}", limit, amount, most);
     }

@@ -196,7 +196,8 @@ void settle_interface(Unit& unit, Function& main) {
     entry.globals_used.insert(entry.globals_used.end(), interface.used_by_initialisers.begin(),
                               interface.used_by_initialisers.end());
     unit.program.entry = &entry;
-    unit.program.entry_point = {.model = execution_model(unit.language), .name = "main"};
+    unit.program.entry_point = {.model = execution_model(unit.language),
+                                .name = unit.module.arena.copy_text(unit.options.entry_name)};
 
     add_execution_modes(unit);
     state_requirements(unit);
