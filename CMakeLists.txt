@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sheen VERSION 0.1.0 DESCRIPTION "An optimising shader compiler" LANGUAGES CXX)
 
 option(SHEEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SHEEN_FUZZ "Build the fuzzers, which need clang" OFF)
 option(SHEEN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 find_package(fmt 9 REQUIRED)
@@ -15,4 +16,8 @@ add_subdirectory(src)
 if(SHEEN_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(SHEEN_FUZZ)
+    add_subdirectory(fuzz)
 endif()

@@ -1,0 +1,162 @@
+#include "targets.h"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "assembly/assembly.h"
+#include "driver/render.h"
+#include "run/script/direct3d.h"
+#include "run/script/script.h"
+#include "source.h"
+#include "validator.h"
+
+namespace sheen::fuzz {
+namespace {
+
+using driver::Language;
+using passes::Level;
+
+[[noreturn]] void report(std::string_view finding, std::string_view flags) {
+    std::fputs(format_text("FINDING: {}\nFLAGS: {}\n", finding, flags).c_str(), stderr);
+    std::abort();
+}
+
+/// Rendering follows each location, so it finds one that points nowhere.
+void check_diagnostics(std::span<const Diagnostic> diagnostics, const Sources& sources, std::string_view flags) {
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const std::string text = driver::render_diagnostic(diagnostic, sources, "input", driver::Colour::Plain);
+        if (diagnostic.message.starts_with("internal error")) {
+            report(text, flags);
+        }
+    }
+}
+
+std::string flags_at(Level level, std::string_view flags) {
+    return format_text("{} {}", flags, level == Level::None ? "-O0" : "-O");
+}
+
+driver::Result compile_at(Level level, driver::Input input, driver::Options options, std::string_view flags) {
+    options.validate = true;
+    options.optimisation.level = level;
+    driver::Result result = driver::compile(std::move(input), options);
+    check_diagnostics(result.diagnostics, *result.sources, flags_at(level, flags));
+    return result;
+}
+
+/// Compiles at both levels. `is_excused()` says whether the input is to blame for an invalid module. It cannot be for
+/// one that was valid before the passes.
+template <typename Excuse>
+void check_modules(const driver::Input& input, const driver::Options& options, std::string_view flags,
+                   Excuse is_excused) {
+    bool is_blameless = false;
+    for (const Level level : {Level::None, Level::Speed}) {
+        const driver::Result result = compile_at(level, input, options, flags);
+        if (!result.succeeded()) {
+            return;
+        }
+        const std::optional<std::string> fault = fault_in(result.words, options.glsl.target.client);
+        if (fault && (is_blameless || !is_excused())) {
+            report("invalid module: " + *fault, flags_at(level, flags));
+        }
+        is_blameless = !fault;
+    }
+}
+
+void fuzz_preprocessor(std::string_view bytes) {
+    for (const Language language : {Language::Glsl, Language::Hlsl}) {
+        Source source(bytes, language);
+        source.options.product = driver::Product::PreprocessedText;
+        compile_at(Level::None, source.input(), source.options, source.flags);
+    }
+}
+
+/// A shader that spells out SPIR-V's instructions or decorations answers for them itself.
+void fuzz_language(std::string_view bytes, Language language, std::string_view sign_of_inline_spirv) {
+    Source source(bytes, language);
+    check_modules(source.input(), source.options, source.flags,
+                  [&] { return bytes.find(sign_of_inline_spirv) != std::string_view::npos; });
+}
+
+void fuzz_glsl(std::string_view bytes) {
+    fuzz_language(bytes, Language::Glsl, "spirv_");
+}
+
+void fuzz_hlsl(std::string_view bytes) {
+    fuzz_language(bytes, Language::Hlsl, "vk::ext_");
+}
+
+void fuzz_spirv(std::string_view bytes) {
+    check_modules({"main", std::string(bytes)}, {.language = Language::Spirv}, "opt", [&] {
+        std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+        std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+        return fault_in(words, spv::Client::Vulkan).has_value();
+    });
+}
+
+void fuzz_ir(std::string_view bytes) {
+    driver::Options options{.language = Language::Ir, .product = driver::Product::Ir};
+    options.passes.emplace();
+    const driver::Result printed = compile_at(Level::None, {"main", std::string(bytes)}, options, "--emit=ir");
+    if (!printed.succeeded()) {
+        return;
+    }
+    if (compile_at(Level::None, {"main", printed.text}, options, "--emit=ir").text != printed.text) {
+        report("what was printed does not read back the same", "--emit=ir --passes=");
+    }
+
+    // The IR knows nothing of a client's rules, so only what the passes break is a finding.
+    options = {.language = Language::Ir, .glsl = {.target = {.vulkan_minor = 2, .spirv_minor = 5}}};
+    check_modules({"main", std::string(bytes)}, options, "--target-env=vulkan1.2", [] { return true; });
+}
+
+std::optional<std::vector<uint32_t>> assembled(std::string_view text) {
+    Sources sources;
+    Diagnostics diagnostics;
+    std::vector<uint32_t> words =
+        assembly::assemble(sources.add("main", sources.keep(std::string(text))), 0, diagnostics);
+    check_diagnostics(diagnostics.all(), sources, "");
+    return diagnostics.has_errors() ? std::nullopt : std::optional(std::move(words));
+}
+
+void fuzz_assembly(std::string_view bytes) {
+    const std::optional<std::vector<uint32_t>> words = assembled(bytes);
+    if (!words) {
+        return;
+    }
+    const std::string text = assembly::disassemble(*words);
+    if (!fault_in(*words, spv::Client::Vulkan) && assembled(text) != words) {
+        report("the disassembly of a valid module does not assemble to that module", "");
+    }
+}
+
+void fuzz_script(std::string_view bytes) {
+    Sources sources;
+    Diagnostics diagnostics;
+    const SourceFile& file = sources.add("main", sources.keep(std::string(bytes)));
+    if (run::direct3d::is_dialect_of(file.text)) {
+        run::direct3d::parse(file, diagnostics);
+    } else {
+        run::script::parse_piglit(file, diagnostics);
+    }
+    check_diagnostics(diagnostics.all(), sources, "run");
+}
+
+constexpr std::array<Target, 7> targets = {{
+    {"preprocessor", Form::Text, fuzz_preprocessor},
+    {"glsl", Form::Text, fuzz_glsl},
+    {"hlsl", Form::Text, fuzz_hlsl},
+    {"spirv", Form::Words, fuzz_spirv},
+    {"ir", Form::Text, fuzz_ir},
+    {"assembly", Form::Text, fuzz_assembly},
+    {"script", Form::Text, fuzz_script},
+}};
+
+}  // namespace
+
+std::span<const Target> all_targets() {
+    return targets;
+}
+
+}  // namespace sheen::fuzz
