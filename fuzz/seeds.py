@@ -129,8 +129,9 @@ def main() -> None:
     options = parser.parse_args()
 
     seen = set()
+    flags = [*SETTINGS, *(f"{profile}_" for profile in PROFILES)]
     for sample in samples():
-        key = (sample.suffix, sample.text, *(flag in sample.command for flag in [*SETTINGS, *(f"{p}_" for p in PROFILES)]))
+        key = (sample.suffix, sample.text, *(flag in sample.command for flag in flags))
         if key in seen:
             continue
         seen.add(key)
