@@ -71,6 +71,26 @@ int class_of(std::string_view piece, Form form) {
     return std::isdigit(first) != 0 ? '0' : first == '%' ? '%' : std::ranges::any_of(piece, is_in_word) ? 'a' : '+';
 }
 
+/// How likely a gift is to fit a place. It should be another piece of the same class, with like neighbours, and best of
+/// all begin or end alike, as `vec3` and `ivec3` do.
+int likeness(const Pieces& places, size_t place, const Pieces& gifts, size_t gift, Form form) {
+    const std::string_view old = places[place];
+    const std::string_view fresh = gifts[gift];
+    if (old == fresh || class_of(old, form) != class_of(fresh, form)) {
+        return 0;
+    }
+    constexpr size_t stem = 3;
+    int score = 1 + int{fresh.starts_with(old.substr(0, stem))} +
+                int{fresh.ends_with(old.substr(old.size() - std::min(stem, old.size())))};
+    for (const size_t step : {SIZE_MAX, size_t{1}}) {
+        if (place + step < places.size() && gift + step < gifts.size()) {
+            score += int{places[place + step] == gifts[gift + step]} +
+                     int{class_of(places[place + step], form) == class_of(gifts[gift + step], form)};
+        }
+    }
+    return score;
+}
+
 constexpr std::array<std::string_view, 10> awkward_numbers = {
     "0", "1", "5", "33", "255", "65536", "2147483647", "4294967295", "(-1)", "1e39",
 };
@@ -79,7 +99,6 @@ constexpr std::array<std::string_view, 10> awkward_numbers = {
 
 std::string splice(std::string_view input, std::string_view donor, Form form, unsigned seed) {
     std::minstd_rand random(seed);
-    const auto pick = [&](const auto& choices) { return choices[random() % choices.size()]; };
 
     const auto grain = static_cast<Grain>(random() % 3);
     const Pieces places = pieces_of(input, form, grain);
@@ -88,14 +107,19 @@ std::string splice(std::string_view input, std::string_view donor, Form form, un
         return std::string(donor);
     }
 
-    const std::string_view place = pick(places);
-    std::string_view gift = pick(gifts);
-    constexpr int most_tries = 16;
-    for (int tries = 0; tries < most_tries && class_of(gift, form) != class_of(place, form); ++tries) {
-        gift = pick(gifts);
+    const size_t place_index = random() % places.size();
+    const std::string_view place = places[place_index];
+    std::string_view gift;
+    int best = -1;
+    for (size_t tries = size_t{2} << (random() % 5); tries > 0; --tries) {
+        const size_t index = random() % gifts.size();
+        if (const int score = likeness(places, place_index, gifts, index, form); score > best) {
+            best = score;
+            gift = gifts[index];
+        }
     }
     if (form == Form::Text && grain == Grain::Small && class_of(place, form) == '0' && random() % 2 == 0) {
-        gift = pick(awkward_numbers);
+        gift = awkward_numbers[random() % awkward_numbers.size()];
     }
 
     // Only a large piece can go or come without breaking what is around it.

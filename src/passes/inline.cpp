@@ -21,6 +21,7 @@
 
 #include "ir/builder.h"
 #include "ir/edit.h"
+#include "ir/limits.h"
 #include "ir/walk.h"
 #include "passes/analysis/call_graph.h"
 #include "passes/analysis/values.h"
@@ -42,9 +43,6 @@ constexpr uint64_t small_function = 128;
 /// These gave the fewest bytes on real shaders without making any of them larger.
 constexpr uint64_t cost_of_call = 25;
 constexpr uint64_t cost_of_function = 100;
-
-/// Leaves room below SPIR-V's limit of 1023 for the constructs that the writer adds.
-constexpr uint32_t max_depth = 500;
 
 struct Summary {
     std::vector<ValueId> callees;  ///< Once for each mention in the body.
@@ -170,10 +168,10 @@ private:
 
     bool should_inline(ValueId callee, uint32_t depth) {
         const Summary& own = summary(callee);
-        return !own.stays && (own.height == 0 || depth + own.height < max_depth);
+        return !own.stays && (own.height == 0 || depth + own.height < max_nesting);
     }
 
-    void inline_call(ValueId call) {
+    [[gnu::noinline]] void inline_call(ValueId call) {
         const ValueId callee = module_.operand(call, 0);
         const TypeId type = module_[call].type;
 

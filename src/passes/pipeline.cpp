@@ -18,7 +18,8 @@ constexpr Pass passes[] = {
     {"split-variables", "Give each member of a struct variable a variable of its own", split_variables},
     {"simplify", "Fold, rewrite and number values, forward loads, and drop dead branches", simplify},
     {"tables", "Read local constants and copies from read-only memory instead", make_tables},
-    {"unroll", "Unroll loops that ask for it, or that become no larger", unroll_loops},
+    {"unroll-only", "Unroll loops that ask for it, or that become no larger", unroll_only},
+    {"unroll", "The same; and if any was unrolled, simplify and dead-code", unroll_loops},
     {"early-exits", "Turn a few early exits from a block or function into nested ifs", nest_early_exits},
     {"merge-ifs", "Merge neighbouring ifs that test the same thing, or opposite things", merge_ifs},
     {"share-differences", "Compare by the difference that is computed anyway", share_differences},
@@ -67,6 +68,13 @@ std::span<const Pass* const> pipeline_for(Level level) {
         return unoptimised;
     }
     return optimised;
+}
+
+SmallVector<const Pass*, 3> parts_of(const Pass& pass) {
+    if (&pass == named("unroll")) {
+        return {named("unroll-only"), named("simplify"), named("dead-code")};
+    }
+    return {&pass};
 }
 
 }  // namespace sheen::passes

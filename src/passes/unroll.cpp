@@ -14,7 +14,7 @@
 // with `dont_unroll` is only touched if it never repeats.
 //
 // Inner loops go first. Any that remain are tried again in each copy, where their bounds may have become constants. The
-// cost is linear in the input and the budget. If anything was unrolled, the module is simplified afterwards.
+// cost is linear in the input and the budget. The copies are full of constants, so `unroll_loops` then simplifies.
 
 #include <algorithm>
 
@@ -187,14 +187,23 @@ private:
     bool has_unrolled_ = false;
 };
 
-}  // namespace
-
-void unroll_loops(Module& module, const Options& options) {
+/// Gives whether any loop was unrolled.
+bool unroll_all(Module& module, const Options& options) {
     Unroller unroller(module, options);
     for (const ValueId function : module.functions) {
         unroller.visit(module.body(function));
     }
-    if (unroller.has_unrolled()) {
+    return unroller.has_unrolled();
+}
+
+}  // namespace
+
+void unroll_only(Module& module, const Options& options) {
+    unroll_all(module, options);
+}
+
+void unroll_loops(Module& module, const Options& options) {
+    if (unroll_all(module, options)) {
         simplify(module, options);
         remove_dead_code(module, options);
     }

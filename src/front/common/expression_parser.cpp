@@ -148,18 +148,25 @@ ExprList ExpressionParser::parse_arguments() {
     return arguments;
 }
 
+/// Operators that wait for a tighter one are kept in a list, not in frames: there can be eleven to each bracket.
 Expr* ExpressionParser::parse_binary(int least_precedence) {
-    Expr* left = parse_unary();
-    while (next_precedence() >= least_precedence) {
-        const Token& op = tokens_.advance();
-        Expr* right = parse_binary(precedence_of(op.kind) + 1);
-        left = ready(op.loc, {left, right}) ? binary(op.kind, left, right) : tree_.error();
+    const size_t outer_count = waiting_.size();
+    for (Expr* operand = parse_unary();; operand = parse_unary()) {
+        while (waiting_.size() > outer_count && precedence_of(waiting_.back().op->kind) >= next_precedence()) {
+            const auto [left, op] = waiting_.back();
+            waiting_.pop_back();
+            operand = ready(op->loc, {left, operand}) ? binary(op->kind, left, operand) : tree_.error();
+        }
+        if (next_precedence() < least_precedence) {
+            return operand;
+        }
+        waiting_.push_back({operand, &tokens_.advance()});
     }
-    return left;
 }
 
 Expr* ExpressionParser::parse_unary() {
     using enum TokenKind;
+    const TokenStream::Nesting nesting(tokens_);
     const Token& token = tokens_.peek();
     switch (token.kind) {
     case Plus:
@@ -169,7 +176,6 @@ Expr* ExpressionParser::parse_unary() {
     case PlusPlus:
     case MinusMinus: {
         tokens_.advance();
-        const TokenStream::Nesting nesting(tokens_);
         Expr* operand = parse_unary();
         if (!ready(token.loc, {operand})) {
             return tree_.error();

@@ -76,6 +76,12 @@ private:
     /// Moves the builder to `loc`, and gives whether all the operands are sound.
     bool ready(SourceLoc loc, Exprs operands);
 
+    struct WaitingOperator {
+        Expr* left;
+        const Token* op;
+    };
+
+    SmallVector<WaitingOperator, 16> waiting_;
     bool stops_at_angle_ = false;
 };
 

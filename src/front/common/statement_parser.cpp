@@ -25,6 +25,7 @@ const Stmt* StatementParser::parse_braces_or_statement() {
 }
 
 void StatementParser::parse_cases(SwitchStmt& statement) {
+    const TokenStream::Nesting nesting(tokens_);
     tokens_.expect(TokenKind::LeftBrace);
     SmallVector<Variable*> variables;
     const Override in_case(case_variables_, &variables);

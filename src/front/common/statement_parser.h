@@ -40,6 +40,7 @@ protected:
 
     template <typename Parse>
     void parse_loop_body(LoopStmt& loop, Parse parse) {
+        const TokenStream::Nesting nesting(tokens_);
         const Override in_loop(loop_, &loop);
         const Override breakable(can_break_, true);
         loop.body = parse();

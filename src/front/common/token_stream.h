@@ -13,8 +13,9 @@ namespace sheen::front {
 /// own, and says nothing more until the parser `resume`s it at a place that it is sure of.
 class TokenStream {
 public:
-    /// Deeper statements and expressions are refused, so that the parser and all after it may recurse.
-    static constexpr uint32_t max_nesting = 1000;
+    /// Deeper statements and expressions are refused, so that a parser may recurse. A level stands for at most 700
+    /// bytes of stack in a release build; what takes more counts as several.
+    static constexpr uint32_t max_nesting = 512;
 
     TokenStream(std::span<const Token> tokens, Context& context) : tokens_(tokens), context_(context) {}
 
@@ -60,20 +61,21 @@ public:
     /// The position after the `}` that matches the `{` at `opening`, if there is one.
     std::optional<size_t> past_matching_brace(size_t opening) const;
 
-    /// Counts one level of nesting for as long as it lives, and fails the stream at the limit.
+    /// Counts levels of nesting for as long as it lives, and fails the stream at the limit.
     class Nesting {
     public:
-        explicit Nesting(TokenStream& stream) : stream_(stream) {
-            if (++stream_.depth_ > max_nesting) [[unlikely]] {
+        explicit Nesting(TokenStream& stream, uint32_t levels = 1) : stream_(stream), levels_(levels) {
+            if ((stream_.depth_ += levels) > max_nesting) [[unlikely]] {
                 stream_.fail_too_deep();
             }
         }
         Nesting(const Nesting&) = delete;
         Nesting& operator=(const Nesting&) = delete;
-        ~Nesting() { --stream_.depth_; }
+        ~Nesting() { stream_.depth_ -= levels_; }
 
     private:
         TokenStream& stream_;
+        uint32_t levels_;
     };
 
 private:

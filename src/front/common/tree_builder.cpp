@@ -11,7 +11,8 @@ namespace {
 
 using ir::Op;
 
-constexpr uint32_t max_expression_depth = 1000;
+/// Lowering recurses over the tree, which can be deeper than the brackets are: `a.x.x.x` has none.
+constexpr uint32_t max_expression_depth = 512;
 
 /// Up to this cost, evaluating an operand that may not be needed is cheaper than branching around it.
 constexpr uint32_t max_speculated_cost = 4;

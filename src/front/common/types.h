@@ -160,8 +160,8 @@ struct Type {
 
 class Types {
 public:
-    /// Deeper types are refused, so that functions over types may recurse.
-    static constexpr uint32_t max_depth = 255;
+    /// Deeper types are refused, so that functions over types may recurse. The IR has room for what lowering adds.
+    static constexpr uint32_t max_depth = 64;
 
     const Type* error() const { return &error_; }
     const Type* void_type() const { return &void_; }

@@ -190,7 +190,6 @@ bool CodeReader::holds_volatile_member(TypeId type) {
         return false;
     }
     if (!holds_volatile_member_.get(type)) {
-        holds_volatile_member_[type] = false;  // In case a malformed struct holds itself.
         const bool holds = std::ranges::any_of(module_.types.definition(type).members, [&](const Member& member) {
             return says_volatile(member.decorations) || holds_volatile_member(member.type);
         });

@@ -1,5 +1,7 @@
 #include "front/spirv/definitions.h"
 
+#include "ir/limits.h"
+
 namespace sheen::spirv::reading {
 
 using namespace ir;
@@ -58,7 +60,28 @@ ValueId Definitions::value(ResultId id) {
     } else if (!entry.value) {
         fail("%{}, an Op{}, cannot be used here", id.index(), entry.source->name());
     }
+    deepest_mention_ = std::max(deepest_mention_, entry.depth);
     return entry.value;
+}
+
+void Definitions::define(ResultId id, ValueId value) {
+    entries_[id].value = value;
+    entries_[id].depth = deepest_mention_;
+}
+
+void Definitions::define(ResultId id, TypeId type) {
+    const bool is_physical = module[type].storage == spv::StorageClass::PhysicalStorageBuffer &&
+                             module[module[type].element].kind == TypeKind::Struct;
+    deepest_mention_ = is_physical ? 1 : deepest_mention_ + 1;
+    if (deepest_mention_ > max_type_depth) {
+        fail("the type holds itself, or nests more than {} deep", max_type_depth);
+    }
+    define(id, module.type_name(type));
+}
+
+void Definitions::define_ahead(ResultId id, TypeId type) {
+    entries_[id].value = module.type_name(type);
+    entries_[id].depth = max_type_depth;
 }
 
 ValueList Definitions::read_operands(Operands& operands, OperandKinds kinds) {

@@ -52,8 +52,14 @@ public:
     ir::ValueId value(ResultId id);
 
     bool is_defined(ResultId id) const { return bool(entries_.get(id).value); }
-    void define(ResultId id, ir::ValueId value) { entries_[id].value = value; }
-    void define(ResultId id, ir::TypeId type) { define(id, module.type_name(type)); }
+    void define(ResultId id, ir::ValueId value);
+    void define(ResultId id, ir::TypeId type);
+
+    /// For a struct whose members are still to come. Until then, only a pointer to physical storage may mention it.
+    void define_ahead(ResultId id, ir::TypeId type);
+
+    /// A declaration nests as deep as the deepest id that it mentions from here on, and a type one more.
+    void begin_declaration() { deepest_mention_ = 0; }
 
     /// Reads all that is left of an instruction as the grammar divides it.
     ir::ValueList read_operands(Operands& operands, ir::OperandKinds kinds);
@@ -78,6 +84,7 @@ private:
         const Instruction* source = nullptr;
         ir::ValueId value;
         uint32_t annotations = 0;
+        uint32_t depth = 0;
     };
 
     void add_annotation(ResultId target, const Annotation& annotation);
@@ -86,6 +93,7 @@ private:
 
     SideTable<ResultId, Entry> entries_;
     std::vector<std::vector<Annotation>> annotations_;  ///< The first list is empty.
+    uint32_t deepest_mention_ = 0;
     bool has_volatile_memory_ = false;
 };
 

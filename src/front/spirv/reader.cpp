@@ -57,6 +57,7 @@ private:
     // Declarations.
 
     void read_declaration(const Instruction& instruction) {
+        definitions_.begin_declaration();
         Operands operands = definitions_.open(instruction);
         switch (instruction.opcode) {
         case spv::Op::Capability:

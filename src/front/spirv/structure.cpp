@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/edit.h"
+#include "ir/limits.h"
 
 namespace sheen::spirv::reading {
 
@@ -21,8 +22,8 @@ void StructureReader::read_body(ValueId function, std::span<const Instruction>& 
 // Regions and claims.
 
 void StructureReader::enter(RegionId region) {
-    if (++depth_ > spv::limits::nesting + 1) {
-        definitions_.fail("control flow nests more than {} deep", spv::limits::nesting);
+    if (++depth_ > max_nesting + 1) {
+        definitions_.fail("control flow nests more than {} deep", max_nesting);
     }
     code_.scopes.enter(region);
 }
@@ -75,7 +76,7 @@ void StructureReader::set_hints(ValueId construct, BlockId header) {
 
 // The walk.
 
-StructureReader::Edge StructureReader::edge_between(BlockId from, BlockId to) {
+[[gnu::noinline]] StructureReader::Edge StructureReader::edge_between(BlockId from, BlockId to) {
     const std::span<const Instruction> phis = blocks_[to].phis;
     const std::span<const Block::Argument> arguments = blocks_.arguments(from, to);
     if (arguments.size() != phis.size()) {
@@ -261,9 +262,9 @@ StructureReader::Edge StructureReader::read_loop(const Edge& entry) {
 StructureReader::Edge StructureReader::read_loop_body(BlockId header) {
     const ValueId body = builder_.block();
     const BlockId step = claim_exit(blocks_[header].continue_target, body);
-    code_.scopes.enter(module_.body(body));
+    enter(module_.body(body));
     follow(read_terminator(header));
-    code_.scopes.leave(module_.body(body));
+    leave(module_.body(body));
     return finish(body, step);
 }
 

@@ -11,7 +11,8 @@ namespace sheen::spirv::reading {
 using namespace ir;
 
 /// One for each block that the switch names, with the default's last unless a value leads there too.
-std::vector<StructureReader::Case> StructureReader::list_cases(BlockId header, Operands& operands, Scalar selector) {
+[[gnu::noinline]] std::vector<StructureReader::Case> StructureReader::list_cases(BlockId header, Operands& operands,
+                                                                                 Scalar selector) {
     std::vector<Case> cases;
     const auto case_at = [&](BlockId block) -> Case& {
         Note& note = notes_[block];
@@ -31,7 +32,8 @@ std::vector<StructureReader::Case> StructureReader::list_cases(BlockId header, O
     return cases;
 }
 
-std::vector<StructureReader::Case> StructureReader::order_cases(BlockId header, std::vector<Case> cases) {
+[[gnu::noinline]] std::vector<StructureReader::Case> StructureReader::order_cases(BlockId header,
+                                                                                  std::vector<Case> cases) {
     for (Case& arm : cases) {
         BlockId block = arm.block == blocks_[header].merge || is_claimed(arm.block) ? BlockId() : arm.block;
         while (block && std::exchange(notes_[block].scanned_for, header) != header) {

@@ -154,7 +154,9 @@ void TypeReader::read_forward_pointer(Operands& operands) {
     Operands ahead = definitions_.open(*pointer);
     ahead.word();
     if (const ResultId pointee = ahead.id(); definitions_.source_of(pointee, spv::Op::TypeStruct) != nullptr) {
-        definitions_.define(pointee, struct_for(pointee));
+        if (!definitions_.is_defined(pointee)) {
+            definitions_.define_ahead(pointee, struct_for(pointee));
+        }
         read(*pointer);
     }
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ir/edit.h"
+#include "ir/limits.h"
 #include "ir/text.h"
 #include "ir/text/syntax.h"
 #include "ir/text/term_reader.h"
@@ -12,9 +13,6 @@ namespace sheen::ir {
 namespace {
 
 using namespace text;
-
-/// More than any target takes, and few enough for whatever recurses over regions.
-constexpr size_t max_construct_depth = 2000;
 
 struct Attributes {
     InstFlags flags;
@@ -403,8 +401,8 @@ private:
 
     void read_regions(Head head) {
         const ValueId construct = head.value;
-        if (open_.size() > max_construct_depth) {
-            tokens_.fail(module_[construct].loc, "constructs may nest at most {} deep", max_construct_depth);
+        if (open_.size() > max_nesting) {
+            tokens_.fail(module_[construct].loc, "constructs may nest at most {} deep", max_nesting);
         }
 
         open_.push_back(construct);

@@ -3,13 +3,12 @@
 #include <bit>
 #include <charconv>
 
+#include "ir/limits.h"
 #include "ir/text/syntax.h"
 #include "support/spelling.h"
 
 namespace sheen::ir::text {
 namespace {
-
-constexpr uint32_t max_term_depth = 1024;
 
 template <typename Number, typename... Base>
 std::optional<Number> parse(std::string_view digits, Base... base) {
@@ -100,8 +99,8 @@ Scalar TermReader::scalar() {
 }
 
 void TermReader::descend() {
-    if (++depth_ > max_term_depth) {
-        tokens_.fail(tokens_.peek().loc, "types and constants may nest at most {} deep", max_term_depth);
+    if (++depth_ > max_type_depth) {
+        tokens_.fail(tokens_.peek().loc, "types and constants may nest at most {} deep", max_type_depth);
     }
 }
 

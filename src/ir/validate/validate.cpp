@@ -8,13 +8,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "ir/limits.h"
 #include "ir/validate/type_rules.h"
 
 namespace sheen::ir {
 namespace {
-
-/// Passes recurse over types.
-constexpr uint32_t max_type_depth = 1024;
 
 class Validator {
 public:
@@ -236,7 +234,7 @@ private:
         }
     }
 
-    // Code.
+    // Code. What is not inlined stays out of the frames that recurse over constructs.
 
     /// Checks the type, decorations and operands of anything with a place. Gives whether all are sound.
     bool check_uses(ValueId value) {
@@ -253,7 +251,7 @@ private:
         return diagnostics_.error_count() == errors_before;
     }
 
-    void check_operation(ValueId value) {
+    [[gnu::noinline]] void check_operation(ValueId value) {
         if (check_uses(value) && passes(value, check_types(module_, value)) && module_[value].op == Op::Call) {
             calls_.push_back({function_, value});
             ++notes_[module_.operand(value, 0)].callers;
@@ -283,7 +281,7 @@ private:
         notes_[owner].is_visible = owner == function_;
     }
 
-    void check_parameters(RegionId id) {
+    [[gnu::noinline]] void check_parameters(RegionId id) {
         const Region& region = module_[id];
         const Op owner = module_[region.owner].op;
         require(region.parameters.empty() || (owner != Op::Block && owner != Op::If), region.owner,
@@ -356,7 +354,7 @@ private:
         }
     }
 
-    void check_construct(ValueId value) {
+    [[gnu::noinline]] void check_construct(ValueId value) {
         const Inst& inst = module_[value];
         for (const ValueId result : module_.results(value)) {
             const Inst& slot = module_[result];
@@ -406,7 +404,7 @@ private:
         });
     }
 
-    void check_jump(ValueId jump) {
+    [[gnu::noinline]] void check_jump(ValueId jump) {
         const Inst& inst = module_[jump];
         const ValueId target = inst.target();
         const Op target_op = module_[target].op;

@@ -78,10 +78,10 @@ ValueId Lowering::value_of(const Expr& expr) {
 ValueId Lowering::lower_operation_chain(const Expr& last) {
     if (ir::info(last.op).traits.has(ir::Trait::Terminator)) {
         // What remains of the expression needs somewhere to stand, though it will never run.
-        const ValueId block = builder_.block();
+        const ValueId block = enter(builder_.block());
         builder_.cursor = ir::Cursor::end(module_.body(block));
         lower_operation(last, {});
-        builder_.cursor = ir::Cursor::after(block);
+        leave(block);
         return {};
     }
 
@@ -143,13 +143,13 @@ ValueId Lowering::lower_conditional(const Expr& expr) {
     const ValueId condition = value_of(*expr.operands[0]);
 
     builder_.loc = expr.loc;
-    const ValueId construct = builder_.if_else(condition, {&type, result_count});
+    const ValueId construct = enter(builder_.if_else(condition, {&type, result_count}));
     for (size_t arm = 0; arm < 2; ++arm) {
         builder_.cursor = ir::Cursor::end(module_.regions(construct)[arm]);
         const ValueId value = value_of(*expr.operands[1 + arm]);
         builder_.exit(construct, ir::Values(&value, result_count));
     }
-    builder_.cursor = ir::Cursor::after(construct);
+    leave(construct);
     return type ? module_.results(construct)[0] : ValueId();
 }
 

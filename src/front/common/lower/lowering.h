@@ -65,6 +65,8 @@ private:
     void lower_switch(const SwitchStmt& statement);
     void set_hints(ir::ValueId construct, Hints hints);
     void lower_region(ir::RegionId region, const Stmt* body, ir::ValueId then_exit);
+    ir::ValueId enter(ir::ValueId construct);
+    void leave(ir::ValueId construct);
     void exit_unless_terminated(ir::ValueId construct);
 
     // Values: expressions.cpp.
@@ -112,6 +114,8 @@ private:
     ir::ValueId function_;
     ir::ValueId break_target_;
     ir::ValueId continue_target_;
+    uint32_t depth_ = 0;  ///< How many constructs are around the cursor.
+    bool is_too_deep_ = false;
 };
 
 }  // namespace sheen::front

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "front/common/lower/lowering.h"
+#include "ir/limits.h"
 
 namespace sheen::front {
 namespace {
@@ -20,7 +21,7 @@ void Lowering::lower(Statements statements) {
 }
 
 void Lowering::lower(const Stmt& statement) {
-    if (builder_.is_terminated()) {
+    if (builder_.is_terminated() || is_too_deep_) {
         return;
     }
     builder_.loc = statement.loc;
@@ -78,7 +79,7 @@ void Lowering::lower_declaration(const DeclareStmt& declaration) {
 
 void Lowering::lower_nested_ifs(const IfStmt& statement, size_t first_branch) {
     const IfStmt::Branch& branch = statement.branches[first_branch];
-    const ir::ValueId construct = builder_.if_else(value_of(*branch.condition));
+    const ir::ValueId construct = enter(builder_.if_else(value_of(*branch.condition)));
     set_hints(construct, branch.hints);
     lower_region(module_.regions(construct)[0], branch.body, construct);
 
@@ -90,24 +91,25 @@ void Lowering::lower_nested_ifs(const IfStmt& statement, size_t first_branch) {
     } else {
         lower_region(otherwise, statement.otherwise, construct);
     }
-    builder_.cursor = ir::Cursor::after(construct);
+    leave(construct);
 }
 
 void Lowering::lower_flat_ifs(const IfStmt& statement) {
-    const ir::ValueId chain = builder_.block();
+    const ir::ValueId chain = enter(builder_.block());
     for (const IfStmt::Branch& branch : statement.branches) {
         builder_.cursor = ir::Cursor::end(module_.body(chain));
-        const ir::ValueId construct = builder_.if_else(value_of(*branch.condition));
+        const ir::ValueId construct = enter(builder_.if_else(value_of(*branch.condition)));
         set_hints(construct, branch.hints);
         lower_region(module_.regions(construct)[0], branch.body, chain);
         lower_region(module_.regions(construct)[1], nullptr, construct);
+        leave(construct);
     }
     lower_region(module_.body(chain), statement.otherwise, chain);
-    builder_.cursor = ir::Cursor::after(chain);
+    leave(chain);
 }
 
 void Lowering::lower_loop(const LoopStmt& loop) {
-    const ir::ValueId construct = builder_.loop();
+    const ir::ValueId construct = enter(builder_.loop());
     set_hints(construct, loop.hints);
     builder_.cursor = ir::Cursor::end(module_.body(construct));
     if (!loop.tests_last) {
@@ -116,11 +118,11 @@ void Lowering::lower_loop(const LoopStmt& loop) {
 
     const ir::ValueId outer_break = std::exchange(break_target_, construct);
     if (loop.is_continued) {
-        const ir::ValueId body = builder_.block();
+        const ir::ValueId body = enter(builder_.block());
         const ir::ValueId outer_continue = std::exchange(continue_target_, body);
         lower_region(module_.body(body), loop.body, body);
         continue_target_ = outer_continue;
-        builder_.cursor = ir::Cursor::after(body);
+        leave(body);
     } else {
         lower(*loop.body);
     }
@@ -135,7 +137,7 @@ void Lowering::lower_loop(const LoopStmt& loop) {
         }
         builder_.repeat(construct);
     }
-    builder_.cursor = ir::Cursor::after(construct);
+    leave(construct);
 }
 
 void Lowering::lower_loop_test(const LoopStmt& loop, ir::ValueId construct) {
@@ -143,10 +145,10 @@ void Lowering::lower_loop_test(const LoopStmt& loop, ir::ValueId construct) {
         lower(*loop.prelude);
     }
     if (loop.condition != nullptr) {
-        const ir::ValueId test = builder_.if_else(value_of(*loop.condition));
+        const ir::ValueId test = enter(builder_.if_else(value_of(*loop.condition)));
         lower_region(module_.regions(test)[0], nullptr, test);
         lower_region(module_.regions(test)[1], nullptr, construct);
-        builder_.cursor = ir::Cursor::after(test);
+        leave(test);
     }
 }
 
@@ -156,7 +158,7 @@ void Lowering::lower_switch(const SwitchStmt& statement) {
         declare_local(*variable, {});
     }
 
-    const ir::ValueId construct = builder_.switch_on(selector);
+    const ir::ValueId construct = enter(builder_.switch_on(selector));
     set_hints(construct, statement.hints);
     const ir::ValueId outer_break = std::exchange(break_target_, construct);
     for (const SwitchStmt::Case& arm : statement.cases) {
@@ -172,7 +174,7 @@ void Lowering::lower_switch(const SwitchStmt& statement) {
         lower_region(builder_.add_case(construct, {}, true), nullptr, construct);
     }
     break_target_ = outer_break;
-    builder_.cursor = ir::Cursor::after(construct);
+    leave(construct);
 }
 
 void Lowering::set_hints(ir::ValueId construct, Hints hints) {
@@ -185,6 +187,19 @@ void Lowering::lower_region(ir::RegionId region, const Stmt* body, ir::ValueId t
         lower(*body);
     }
     exit_unless_terminated(then_exit);
+}
+
+/// Counts a new construct as open until it is left. Past the limit, no more statements are lowered.
+ir::ValueId Lowering::enter(ir::ValueId construct) {
+    if (++depth_ > ir::max_nesting && !std::exchange(is_too_deep_, true)) {
+        diagnostics_.error(module_[construct].loc, "control flow is nested more than {} deep", ir::max_nesting);
+    }
+    return construct;
+}
+
+void Lowering::leave(ir::ValueId construct) {
+    --depth_;
+    builder_.cursor = ir::Cursor::after(construct);
 }
 
 void Lowering::exit_unless_terminated(ir::ValueId construct) {

@@ -235,8 +235,8 @@ void ExpressionReader::expect(TokenKind kind) {
 }
 
 bool ExpressionReader::can_nest() {
-    if (nesting_ >= max_nesting) {
-        fail(peek().loc, "the preprocessor expression is nested more than {} deep", max_nesting);
+    if (nesting_ >= max_condition_nesting) {
+        fail(peek().loc, "the preprocessor expression is nested more than {} deep", max_condition_nesting);
     }
     return !has_failed_;
 }

@@ -14,7 +14,8 @@ inline constexpr size_t max_source_mebibytes = 64;
 /// Tokens made by all expansions together, those that are expanded further included.
 inline constexpr size_t max_expanded_tokens = 8'000'000;
 
-/// Of macro calls within arguments, and of operators within an `#if`. These are the only two recursions.
+/// The only two recursions: macro calls within arguments, and operators within an `#if`.
 inline constexpr size_t max_nesting = 256;
+inline constexpr size_t max_condition_nesting = 128;
 
 }  // namespace sheen::front::pp

@@ -257,7 +257,7 @@ Expr* construct(Unit& unit, const Type* type, Exprs arguments) {
 }
 
 Expr* construct_from_parts(Unit& unit, const Type* type, Exprs parts) {
-    if (type->is_error() || std::ranges::any_of(parts, &Expr::is_error)) {
+    if (type->is_error()) {
         return unit.tree.error();
     }
     const bool is_struct = type->is(TypeKind::Struct);
@@ -265,6 +265,12 @@ Expr* construct_from_parts(Unit& unit, const Type* type, Exprs parts) {
         !(is_struct ||
           (type->element != nullptr && (type->is_numeric() || type->is_long_vector() || type->is(TypeKind::Array))))) {
         return unit.refuse("'{}' cannot be made from a list of values", name_of(type));
+    }
+
+    // A list in the place of a member that does not exist is an error of which nothing has been said yet.
+    const bool has_too_many = is_struct && parts.size() > type->record->fields.size();
+    if (!has_too_many && std::ranges::any_of(parts, &Expr::is_error)) {
+        return unit.tree.error();
     }
 
     if (type->is(TypeKind::Array)) {

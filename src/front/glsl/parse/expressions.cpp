@@ -142,7 +142,7 @@ Expr* Parser::parse_initialiser(const Type* type) {
     tokens_.expect(TokenKind::RightBrace);
 
     tree_.loc = loc;
-    return construct_from_parts(unit_, type, parts);
+    return tokens_.has_failed() ? tree_.error() : construct_from_parts(unit_, type, parts);
 }
 
 std::optional<uint32_t> Parser::known_count(const Expr* expr, std::string_view what) {

@@ -110,7 +110,7 @@ void Parser::parse_spirv_qualifier(SpirvQualifier which, Qualifiers& qualifiers)
 }
 
 const Type* Parser::parse_spirv_type() {
-    const front::TokenStream::Nesting nesting(tokens_);
+    const front::TokenStream::Nesting nesting(tokens_, 2);
     const SourceLoc loc = tokens_.advance().loc;
     tokens_.expect(TokenKind::LeftParen);
     parse_requirements();

@@ -103,6 +103,7 @@ const Type* Parser::parse_array_sizes(const Type* element) {
 
 /// After an error, it has a length but no count.
 Parser::ArraySize Parser::parse_array_size() {
+    const front::TokenStream::Nesting nesting(tokens_);
     const Expr* size = parse_conditional();
     const std::optional<int64_t> value = tree_.integer_value(size);
     if (value && !tree_.is_known(size)) {
@@ -135,7 +136,7 @@ const Type* Parser::parse_template() {
 }
 
 const Type* Parser::parse_struct() {
-    const front::TokenStream::Nesting nesting(tokens_);
+    const front::TokenStream::Nesting nesting(tokens_, 2);
     const SourceLoc loc = tokens_.advance().loc;
     if (member_depth_ > 0) {
         unit_.require(feature::desktop.until(120, 100), loc, "defining a struct inside a struct or block");
