@@ -9,6 +9,7 @@
 #include "driver/render.h"
 #include "run/script/direct3d.h"
 #include "run/script/script.h"
+#include "run/script/text.h"
 #include "source.h"
 #include "validator.h"
 
@@ -134,7 +135,7 @@ void fuzz_assembly(std::string_view bytes) {
 void fuzz_script(std::string_view bytes) {
     Sources sources;
     Diagnostics diagnostics;
-    const SourceFile& file = sources.add("main", sources.keep(std::string(bytes)));
+    const SourceFile& file = sources.add("main", sources.keep(run::script::text_of(std::string(bytes))));
     if (run::direct3d::is_dialect_of(file.text)) {
         run::direct3d::parse(file, diagnostics);
     } else {

@@ -96,7 +96,6 @@ std::span<const Form> forms_of(Op op);
 
 // The fields that are in the same place wherever a form has them.
 
-inline constexpr Bits opcode_bits = {28, 4};
 inline constexpr Bits flow_bits = {32, 2};
 inline constexpr Bits condition_bits = {39, 5};
 inline constexpr Bits flags_source_bits = {44, 2};

@@ -104,6 +104,7 @@ struct Template {
     struct Instance {
         TemplateArguments arguments;
         Entity* entity;
+        bool is_refused = false;  ///< It uses what is not supported, so what was made of it is not whole.
     };
 
     Kind kind = Kind::Other;
@@ -124,6 +125,7 @@ struct Structure {
     const Type* base = nullptr;
     bool is_complete = false;
     uint64_t component_count = 0;
+    uint64_t part_count = 0;
     const Type* stored = nullptr;  ///< Its form in a constant buffer with Direct3D's layout, once that is known.
 
     Template* origin = nullptr;

@@ -70,10 +70,6 @@ private:
     const Options& options_;
 };
 
-bool is_in_main_file(const Unit& unit, const Routine& routine) {
-    return !unit.context.sources.file_of(routine.result.loc).included_from;
-}
-
 bool can_be_entry(const Routine& routine) {
     return routine.body_position != 0 && routine.scope->is_namespace && !routine.is_instance;
 }
@@ -155,16 +151,17 @@ void build_module(Unit& unit, Parser& parser) {
 }  // namespace
 
 std::optional<Profile> profile_named(std::string_view name) {
-    for (const ProfileRow& row : profile_rows) {
-        for (uint32_t major = 4; major <= 6 && name.starts_with(row.prefix); ++major) {
-            for (uint32_t minor = 0; minor <= (major < 6 ? 1 : 10); ++minor) {
-                if (name == format_text("{}_{}_{}", row.prefix, major, minor)) {
-                    return Profile{row.stage, major, minor};
-                }
-            }
-        }
+    const size_t end = std::min(name.find('_'), name.size());
+    const ProfileRow* row = std::ranges::find(profile_rows, name.substr(0, end), &ProfileRow::prefix);
+    const std::string_view model = name.substr(end);
+    const bool is_well_formed = model == "_6_10" || (model.size() == 4 && model[2] == '_');
+    if (row == std::end(profile_rows) || !is_well_formed) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const auto major = static_cast<uint32_t>(model[1] - '0');
+    const auto minor = static_cast<uint32_t>(model.size() == 4 ? model[3] - '0' : 10);
+    const bool exists = major == 6 ? minor <= 9 || model.size() > 4 : (major == 4 || major == 5) && minor <= 1;
+    return exists ? std::optional(Profile{row->stage, major, minor}) : std::nullopt;
 }
 
 ir::ResourcePools compile(front::PreprocessorInput input, const Options& options, front::Context& context,
@@ -186,13 +183,11 @@ ir::ResourcePools compile(front::PreprocessorInput input, const Options& options
     build_module(unit, parser);
     ir::ResourcePools pools = std::move(unit.pools);
 
-    // The file's other functions are checked last, so that they add nothing to the module.
-    for (size_t index = 0, count = unit.routines.size(); index < count && !context.diagnostics.has_errors(); ++index) {
-        if (Routine& routine = unit.routines[index];
-            routine.body_position != 0 && !routine.is_instance && is_in_main_file(unit, routine)) {
-            unit.function_of(routine);
-            parser.check_bodies();
-        }
+    // The other functions are checked last, and what they ask of the device is forgotten, so that they add nothing.
+    if (!context.diagnostics.has_errors()) {
+        const front::Override capabilities(module.stated_capabilities, {});
+        const front::Override extensions(module.stated_extensions, {});
+        parser.check_unused_bodies();
     }
     return pools;
 }

@@ -10,7 +10,8 @@ uint32_t hash_of(const Scope* scope, Symbol name) {
 }  // namespace
 
 Scope* Names::add_scope(Scope* parent, bool is_namespace) {
-    return &scopes_.emplace_back(Scope{parent, static_cast<uint32_t>(scopes_.size()), is_namespace});
+    return &scopes_.emplace_back(
+        Scope{parent, static_cast<uint32_t>(scopes_.size()), parent != nullptr ? parent->depth + 1 : 0, is_namespace});
 }
 
 Names::Slot Names::slot_of(const Scope* scope, Symbol name) const {
@@ -31,23 +32,34 @@ Entity* Names::find(Symbol name) const {
 }
 
 Entity* Names::find_in(const Scope* scope, Symbol name) const {
-    SmallVector<const Scope*> seen;
-    return find_through_imports(scope, name, seen);
+    Entity* entity = find_declared_in(scope, name);
+    return entity != nullptr || scope->imports.empty() ? entity : find_imported(scope, name);
 }
 
-/// Namespaces may use each other.
-Entity* Names::find_through_imports(const Scope* scope, Symbol name, SmallVector<const Scope*>& seen) const {
+Entity* Names::find_declared_in(const Scope* scope, Symbol name) const {
     Entity* entity = heads_[slot_of(scope, name)];
     while (entity != nullptr && !is_visible(*entity)) {
         entity = entity->earlier;
     }
-    seen.push_back(scope);
-    for (const Scope* imported : scope->imports) {
-        if (entity == nullptr && std::ranges::find(seen, imported) == seen.end()) {
-            entity = find_through_imports(imported, name, seen);
+    return entity;
+}
+
+/// The nearest import that has the name decides.
+Entity* Names::find_imported(const Scope* scope, Symbol name) const {
+    scope->last_search = ++search_count_;
+    SmallVector<const Scope*> reached = {scope};
+    for (size_t next = 0; next < reached.size(); ++next) {
+        for (const Scope* imported : reached[next]->imports) {
+            if (std::exchange(imported->last_search, search_count_) == search_count_) {
+                continue;
+            }
+            if (Entity* entity = find_declared_in(imported, name)) {
+                return entity;
+            }
+            reached.push_back(imported);
         }
     }
-    return entity;
+    return nullptr;
 }
 
 Entity* Names::find_in_current_scope(Symbol name) const {

@@ -12,12 +12,12 @@ namespace sheen::hlsl {
 struct Scope {
     Scope* parent = nullptr;
     uint32_t number = 0;
+    uint32_t depth = 0;
     bool is_namespace = false;
-    const Type* type = nullptr;   ///< Of a struct.
-    std::vector<Scope*> imports;  ///< Its base class, or the namespaces that it uses.
+    const Type* type = nullptr;        ///< Of a struct.
+    std::vector<Scope*> imports;       ///< Its base class, or the namespaces that it uses.
+    mutable uint64_t last_search = 0;  ///< That came through here. Namespaces may use each other.
 };
-
-struct Resource;
 
 struct Entity {
     enum class Kind : uint8_t { Value, Member, Type, Function, Template, Namespace };
@@ -109,7 +109,8 @@ private:
     using Slot = Id<struct NameSlotTag>;
 
     Slot slot_of(const Scope* scope, Symbol name) const;
-    Entity* find_through_imports(const Scope* scope, Symbol name, SmallVector<const Scope*>& seen) const;
+    Entity* find_declared_in(const Scope* scope, Symbol name) const;
+    Entity* find_imported(const Scope* scope, Symbol name) const;
 
     std::deque<Scope> scopes_;
     Arena arena_;
@@ -117,6 +118,7 @@ private:
     InternTable<Slot> index_;
     SideTable<Symbol, Entity*> innermost_;
     std::vector<Entity*> locals_;
+    mutable uint64_t search_count_ = 0;
 };
 
 }  // namespace sheen::hlsl

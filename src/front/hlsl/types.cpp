@@ -1,5 +1,7 @@
 #include "front/hlsl/types.h"
 
+#include <bit>
+
 #include "front/hlsl/declarations.h"
 #include "support/name_index.h"
 
@@ -122,17 +124,6 @@ const ObjectClass* find_object_class(std::string_view name) {
     return object_class_index.find(name);
 }
 
-Numeric numeric_of(const Type* type) {
-    if (type->is_extended) {
-        return extension_of(type)->numeric;
-    }
-    const Base base = base_for(type->scalar);
-    if (type->is(TypeKind::Matrix)) {
-        return {base, Shape::Matrix, type->count, type->rows()};
-    }
-    return type->is(TypeKind::Vector) ? Numeric{base, Shape::Vector, 1, type->count} : Numeric{base};
-}
-
 const Type* innermost(const Type* type) {
     while (is_array(type)) {
         type = type->element;
@@ -150,6 +141,24 @@ const Object* object_of(const Type* type, ObjectKind kind) {
     return object != nullptr && object->of->kind == kind ? object : nullptr;
 }
 
+uint64_t component_count(const Type* type) {
+    if (is_array(type)) {
+        return std::min<uint64_t>(component_count(type->element) * type->count, UINT32_MAX);
+    }
+    return structure_of(type) != nullptr ? structure_of(type)->component_count : numeric_of(type).count();
+}
+
+uint64_t part_count(const Type* type) {
+    if (is_array(type)) {
+        return std::min<uint64_t>(part_count(type->element) * type->count, UINT32_MAX);
+    }
+    if (const Object* range = object_of(type, Range)) {
+        return std::min<uint64_t>(part_count(range->element) * std::max(range->count, 1U), UINT32_MAX);
+    }
+    return structure_of(type) != nullptr ? std::max<uint64_t>(structure_of(type)->part_count, 1)
+                                         : numeric_of(type).count();
+}
+
 front::Precision precision_of(const Type* type) {
     type = innermost(type);
     return type->is_extended && is_minimum_precision(base_of(type)) ? front::Precision::Medium : front::Precision::None;
@@ -165,11 +174,11 @@ std::string name_of(const Type* type) {
 
     if (const Object* object = object_of(type)) {
         const std::string argument = object->element != nullptr ? "<" + name_of(object->element) + ">" : "";
-        return format_text("{}{}{}", object->of->name, argument, dimensions);
+        return std::string(object->of->name) + argument + dimensions;
     }
     if (type->is_extended && extension_of(type)->category != Category::Numeric) {
         const std::string_view name = extension_of(type)->name;
-        return format_text("{}{}", name.empty() ? "(unnamed)" : name, dimensions);
+        return std::string(name.empty() ? "(unnamed)" : name) + dimensions;
     }
     if (!is_numeric(type)) {
         return (type->is(TypeKind::String) ? "string" : "void") + dimensions;
@@ -178,18 +187,30 @@ std::string name_of(const Type* type) {
     const Numeric numeric = numeric_of(type);
     std::string name(bases[static_cast<size_t>(numeric.base)].name);
     if (numeric.shape == Shape::Matrix) {
-        append_format(name, "{}x", numeric.rows);
+        name += {static_cast<char>('0' + numeric.rows), 'x'};
     }
     if (numeric.shape != Shape::Scalar) {
-        append_format(name, "{}", numeric.columns);
+        name += static_cast<char>('0' + numeric.columns);
     }
     return name + dimensions;
+}
+
+std::string names_of_types(Exprs values) {
+    std::string names;
+    for (const Expr* value : values) {
+        names += (names.empty() ? "" : ", ") + name_of(value->type);
+    }
+    return names;
 }
 
 const Type* TypeTable::numeric(Numeric numeric) {
     const uint32_t slot =
         numeric.shape == Shape::Scalar ? 0 : numeric.columns + (numeric.shape == Shape::Matrix ? 4 * numeric.rows : 0);
-    const Type*& known = numerics_[static_cast<size_t>(numeric.base)][slot];
+    Shapes*& shapes = numerics_[static_cast<size_t>(numeric.base)];
+    if (shapes == nullptr) {
+        shapes = tree_.arena.make(Shapes());
+    }
+    const Type*& known = (*shapes)[slot];
     return known != nullptr ? known : known = add_numeric(numeric);
 }
 
@@ -221,15 +242,20 @@ const Type* TypeTable::array(const Type* element, uint32_t count) {
 }
 
 const Type* TypeTable::object(const Object& object) {
-    for (const ExtendedType* known : objects_) {
-        if (known->object == object) {
-            return known;
-        }
-    }
-    ExtendedType* type = extend(representation_of(object), Category::Object);
-    type->object = object;
-    type->holds_resources = object.of->kind <= Range;
-    return objects_.emplace_back(type);
+    // The table is never walked, so addresses decide nothing but its speed.
+    const uint32_t hash = Hasher()
+                              .add(std::bit_cast<uintptr_t>(object.of))
+                              .add(std::bit_cast<uintptr_t>(object.element))
+                              .add(object.count)
+                              .finish();
+    const auto create = [&] {
+        ExtendedType* type = extend(representation_of(object), Category::Object);
+        type->object = object;
+        type->holds_resources = object.of->kind <= Range;
+        return type;
+    };
+    return objects_.intern(
+        hash, [&](const ExtendedType* known) { return known->object == object; }, create);
 }
 
 const Type* TypeTable::range(const Type* element, uint32_t count) {

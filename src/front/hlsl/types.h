@@ -128,6 +128,7 @@ struct Object {
     friend bool operator==(const Object&, const Object&) = default;
 };
 
+struct Resource;
 struct Scope;
 struct Structure;
 
@@ -145,6 +146,8 @@ struct ExtendedType : Type {
     // Of a resource, made on first use.
     mutable const Type* descriptor = nullptr;
     mutable std::array<Variable*, 2> pools{};  ///< For the resources, and for their counters.
+    mutable Resource* heap = nullptr;          ///< The descriptor heap, seen as an array of this type.
+    mutable bool has_stated_format = false;    ///< Some image of this type has a `vk::image_format`.
 };
 
 /// Null for a type that is no more than its representation.
@@ -157,7 +160,17 @@ inline bool is_numeric(const Type* type) {
     return type->is_extended ? extension_of(type)->category <= ExtendedType::Category::Enum : type->is_numeric();
 }
 
-Numeric numeric_of(const Type* type);
+inline Numeric numeric_of(const Type* type) {
+    if (type->is_extended) {
+        return extension_of(type)->numeric;
+    }
+    const Base base = base_for(type->scalar);
+    if (type->is(TypeKind::Matrix)) {
+        return {base, Shape::Matrix, type->count, type->rows()};
+    }
+    return type->is(TypeKind::Vector) ? Numeric{base, Shape::Vector, 1, type->count} : Numeric{base};
+}
+
 inline Base base_of(const Type* type) {
     return numeric_of(type).base;
 }
@@ -188,10 +201,20 @@ inline bool is_resource(const Type* type) {
     return object_of(type) != nullptr && holds_resources(type);
 }
 
+/// How many scalars and objects a type holds. It saturates.
+uint64_t component_count(const Type* type);
+
+/// The same, but an empty struct counts too: the measure of a walk through the type.
+uint64_t part_count(const Type* type);
+
+/// SPIR-V can construct no longer array.
+inline constexpr uint64_t max_parts = 65532;
+
 front::Precision precision_of(const Type* type);
 
 /// As the source would spell it.
 std::string name_of(const Type* type);
+std::string names_of_types(Exprs values);
 
 class TypeTable {
 public:
@@ -219,6 +242,8 @@ public:
     front::Packing pointer_packing = front::Packing::Scalar;
 
 private:
+    using Shapes = std::array<const Type*, 21>;  ///< A scalar, 4 vectors and 16 matrices.
+
     ExtendedType* extend(const Type* representation, ExtendedType::Category category);
     const Type* add_numeric(Numeric numeric);
     const Type* representation_of(const Object& object);
@@ -226,8 +251,8 @@ private:
     front::TreeBuilder& tree_;
     SymbolTable& symbols_;
     std::deque<ExtendedType> extended_;
-    std::array<std::array<const Type*, 21>, base_count> numerics_{};  ///< A scalar, 4 vectors and 16 matrices.
-    std::vector<const ExtendedType*> objects_;
+    std::array<Shapes*, base_count> numerics_{};  ///< Null for a base that has not been used.
+    InternTable<const ExtendedType*> objects_;
     const Type* handle_ = nullptr;
 };
 

@@ -13,6 +13,39 @@ Unit::Unit(const Options& chosen, front::Context& shared, ir::Module& target)
     types.pointer_packing = packing_for(chosen.layout, spv::StorageClass::StorageBuffer);
 }
 
+bool Unit::afford(uint64_t work) {
+    const bool had_some_left = work_ <= allowance_;
+    work_ += work;
+    if (work_ > allowance_ && had_some_left) {
+        error("templates, nested types and large values take more than {} steps to expand", allowance_);
+    }
+    return work_ <= allowance_;
+}
+
+void Unit::allow_work_for(size_t token_count) {
+    constexpr uint64_t for_any_source = uint64_t{1} << 19;
+    constexpr uint64_t for_each_token = 8;
+    allowance_ = for_any_source + for_each_token * token_count;
+}
+
+bool Unit::can_take_apart(const Type* type, uint64_t copies) {
+    constexpr uint64_t free_parts = 64;
+    const uint64_t parts = part_count(type) * copies;
+    if (parts > max_parts) {
+        refuse("a value of type '{}' is too large to be handled component by component", name_of(type));
+        return false;
+    }
+    return parts <= free_parts || afford(parts);
+}
+
+std::string_view Unit::join(std::initializer_list<std::string_view> parts) {
+    SmallVector<char, 64> letters;
+    for (const std::string_view part : parts) {
+        letters.append(part);
+    }
+    return tree.arena.copy_text({letters.data(), letters.size()});
+}
+
 Expr* Unit::retype(Expr* expr, const Type* type) {
     if (expr->type == type || expr->is_error()) {
         return expr;
@@ -155,7 +188,7 @@ void Unit::add_decorations(Attributes attributes, std::vector<ir::Decoration>& d
 std::string to_lower(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+        letter = to_lower(letter);
     }
     return lower;
 }

@@ -10,6 +10,7 @@
 namespace sheen::hlsl {
 
 using front::Stage;
+using front::Stages;
 using front::Steps;
 using front::TokenKind;
 using front::VariableFlag;
@@ -57,6 +58,20 @@ struct Proxy {
     const Type* type = nullptr;  ///< That the base is cast to.
 };
 
+inline constexpr uint32_t max_control_points = 32;
+
+inline constexpr Stages group_stages = {Stage::Compute, Stage::Task, Stage::Mesh};
+inline constexpr Stages hit_stages = {Stage::Intersection, Stage::AnyHit, Stage::ClosestHit};
+inline constexpr Stages ray_stages = hit_stages | Stages{Stage::RayGeneration, Stage::Miss, Stage::Callable};
+
+/// A use of something that only some stages have. A function is checked once, but a library's may serve several stages.
+struct StageNeed {
+    Stages stages;
+    std::string_view name;
+    SourceLoc loc;
+    const front::Function* user;  ///< Null for the initialiser of a static.
+};
+
 struct StageInterface;
 
 class Unit {
@@ -76,10 +91,12 @@ public:
     std::deque<Template> templates;
     std::deque<Resource> resources;  ///< The number of one is its place, from 1.
     std::vector<Proxy> proxies;
+    std::vector<StageNeed> stage_needs;
     UniformBlock loose_uniforms;
     UniformBlock uniform_parameters;
     std::vector<const ExtendedType*> pooled_types;
     ir::ResourcePools pools;
+    const Type* counter_block = nullptr;  ///< The type of the counters of all buffers, once there is one.
     std::vector<Variable*> built_ins;
     std::vector<Variable*> ray_data;  ///< The payloads and attributes that go to other shaders: one of each type.
 
@@ -92,6 +109,9 @@ public:
     Routine* routine = nullptr;       ///< Whose body is being checked.
     std::vector<Routine*> unchecked;  ///< Called, and waiting for that.
     StageInterface* stage = nullptr;  ///< Of the entry point that reaches the code; null if none does.
+
+    uint32_t refusal_count = 0;
+    bool has_member_offsets = false;  ///< Some struct has a `vk::offset`.
 
     /// Whether FXC's rules hold rather than DXC's.
     bool follows_fxc() const { return options.profile.major < 6; }
@@ -113,6 +133,35 @@ public:
         context.diagnostics.error(loc, pattern, std::forward<Args>(arguments)...);
         return tree.error();
     }
+
+    /// As `error`, for what other compilers take, or take at least in a function that nothing calls.
+    template <typename... Args>
+    Expr* refuse(fmt::format_string<Args...> pattern, Args&&... arguments) {
+        return refuse_at(tree.loc, pattern, std::forward<Args>(arguments)...);
+    }
+
+    template <typename... Args>
+    Expr* refuse_at(SourceLoc loc, fmt::format_string<Args...> pattern, Args&&... arguments) {
+        ++refusal_count;
+        return error_at(loc, pattern, std::forward<Args>(arguments)...);
+    }
+
+    /// Templates, guesses at the grammar and casts of aggregates let a short source ask for any amount of work. So that
+    /// time stays linear, each token that is read late or again, and each component of a large value, is paid for here.
+    /// Gives false, after an error, once the allowance is spent.
+    bool afford(uint64_t work);
+    void allow_work_for(size_t token_count);
+
+    /// Whether `copies` values of a type may be built from, or cut into, their components. If not, it is reported.
+    bool can_take_apart(const Type* type, uint64_t copies = 1);
+
+    /// Makes it an error for an entry point of any other stage to reach the code that is being checked.
+    void need_stage(Stages stages, std::string_view name) {
+        stage_needs.push_back({stages, name, tree.loc, routine != nullptr ? routine->function : nullptr});
+    }
+
+    /// A name that lasts as long as the unit.
+    std::string_view join(std::initializer_list<std::string_view> parts);
 
     /// The same value or place as another type of the same representation.
     Expr* retype(Expr* expr, const Type* type);
@@ -142,7 +191,15 @@ public:
 
     /// Adds the decorations that `vk::ext_decorate` and its kin ask for.
     void add_decorations(Attributes attributes, std::vector<ir::Decoration>& decorations);
+
+private:
+    uint64_t allowance_ = 0;
+    uint64_t work_ = 0;
 };
+
+constexpr char to_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
 
 std::string to_lower(std::string_view text);
 

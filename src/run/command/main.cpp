@@ -9,6 +9,7 @@
 #include "run/command/picture.h"
 #include "run/command/verify.h"
 #include "run/execute/direct3d.h"
+#include "run/script/text.h"
 
 namespace sheen::run {
 namespace {
@@ -22,7 +23,7 @@ int run_script(const Options& options) {
 
     Sources sources;
     Diagnostics diagnostics;
-    const SourceFile& file = sources.add(options.script, sources.keep(std::move(contents.bytes)));
+    const SourceFile& file = sources.add(options.script, sources.keep(script::text_of(std::move(contents.bytes))));
     const auto run = [&](const auto& script) {
         return diagnostics.has_errors() ? std::nullopt
                                         : std::optional(execute(script, *options.backend, options.level, diagnostics));

@@ -163,7 +163,10 @@ private:
     }
 
     Status perform(const MakeResource& made) {
-        resources_.insert_or_assign(made.slot, Resource{made.image, made.has_counter});
+        Image image(made.format, made.extent, made.levels, made.layers);
+        image.is_depth = made.is_depth;
+        std::copy_n(made.data.begin(), std::min(made.data.size(), image.bytes.size()), image.bytes.begin());
+        resources_.insert_or_assign(made.slot, Resource{std::move(image), made.has_counter});
         return {};
     }
 

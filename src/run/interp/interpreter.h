@@ -47,6 +47,7 @@ private:
     void fail(ir::ValueId inst, std::string message);
 
     /// Fails if `cells` hold an undefined value in one of `lanes`. `use` ends the sentence "an undefined value ...".
+    void require_in_range(const Step& step);
     void require_defined(const Step& step, Cells cells, const LaneSet& lanes, std::string_view use);
     void fail_for_undefined(ir::ValueId inst, uint64_t origin, std::string_view use);
 

@@ -83,6 +83,22 @@ void Interpreter::make_undefined(Cells cells, ir::ValueId origin) {
     }
 }
 
+/// For a step that follows the pointer in its first operand.
+void Interpreter::require_in_range(const Step& step) {
+    if (!options_.report_out_of_range || fault_) {
+        return;
+    }
+    for (const uint32_t lane : active_.without(helpers_)) {
+        const uint64_t address = values_.get(step.operands[0].cells[0], lane);
+        const auto is_outside = [&](Field field) { return memory_at(step.space, address, field) == nullptr; };
+        if (address == address::nowhere ||
+            (step.space == Space::Buffer && std::ranges::any_of(step.fields, is_outside))) {
+            fault_ = Diagnostic{.loc = module_[step.inst].loc, .message = "an index is out of range"};
+            return;
+        }
+    }
+}
+
 void Interpreter::run_access(const Step& step) {
     compute_lanes(step, [&](uint32_t lane, std::span<uint64_t> result) {
         const uint64_t base = values_.get(step.operands[0].cells[0], lane);
@@ -103,6 +119,7 @@ void Interpreter::run_load(const Step& step) {
     const Cell pointer = step.operands[0].cells[0];
     const Cells result = step.result.cells;
     require_defined(step, step.operands[0].cells, active_.without(helpers_), "decides an address");
+    require_in_range(step);
     if (fault_) {
         return;
     }
@@ -136,6 +153,7 @@ void Interpreter::run_store(const Step& step) {
     const Cells value = step.operands[1].cells;
     const LaneSet writers = active_.without(helpers_);
     require_defined(step, step.operands[0].cells, writers, "decides an address");
+    require_in_range(step);
     if (step.space == Space::Lane || step.space == Space::Shared) {
         return store_cells(step);
     }
@@ -199,6 +217,7 @@ void Interpreter::run_atomic(const Step& step) {
     for (const Operand& operand : step.operands) {
         require_defined(step, operand.cells, active_.without(helpers_), "reaches an atomic operation");
     }
+    require_in_range(step);
     if (fault_) {
         return;
     }

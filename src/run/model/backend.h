@@ -53,6 +53,9 @@ struct InterpreterOptions {
     /// Fail where an undefined value decides a branch or an address, or reaches a buffer, an image or a target.
     bool report_undefined = false;
 
+    /// Fail where memory is read or written beyond the end of an array or a buffer.
+    bool report_out_of_range = false;
+
     /// Fail when the invocations that run together have repeated loops this many times in all.
     uint64_t step_limit = uint64_t{1} << 20;
 };

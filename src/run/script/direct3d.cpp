@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "run/script/line.h"
+#include "run/script/text.h"
 
 namespace sheen::run::direct3d {
 namespace {
@@ -14,6 +15,7 @@ using front::Stage;
 using ir::Scalar;
 using script::Line;
 using script::Named;
+using script::take_until;
 using Text = std::string_view;
 
 constexpr uint32_t max_side = 16384;
@@ -72,12 +74,6 @@ constexpr Text missing_capabilities[] = {
     "clip-planes", "depth-bounds", "fog", "point-size", "rov", "rt-vp-array-index",
 };
 // clang-format on
-
-Text take_line(Text& text) {
-    const Text line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line;
-}
 
 Model model_in(Text text) {
     return static_cast<Model>(std::lround(std::strtod(std::string(text).c_str(), nullptr) * 10));
@@ -234,10 +230,9 @@ struct ResourceLines {
                                    words.size()) /
                 words.size())};
         }
-        Image image(slot.kind == Slot::Kind::Depth ? r32f : format, extent, levels, layers);
-        image.is_depth = is_depth || slot.kind == Slot::Kind::Depth;
-        std::copy_n(data.begin(), std::min(data.size(), image.bytes.size()), image.bytes.begin());
-        return {slot, std::move(image), has_counter};
+        const bool is_target = slot.kind == Slot::Kind::Depth;
+        return {slot,   is_target ? r32f : format, extent,      levels,
+                layers, is_depth || is_target,     has_counter, std::move(data)};
     }
 };
 
@@ -246,13 +241,11 @@ public:
     Parser(const SourceFile& file, Diagnostics& diagnostics) : file_(file), diagnostics_(diagnostics) {}
 
     Script run() && {
-        for (Text rest = file_.text; !rest.empty();) {
-            const Text title = take_line(rest);
-            const size_t length = rest.starts_with('[') ? 0 : std::min(rest.find("\n["), rest.size() - 1) + 1;
-            if (title.starts_with('[')) {
-                parse_section(title.substr(1, title.rfind(']') - 1), rest.substr(0, length));
-                rest.remove_prefix(std::min(length, rest.size()));
-            }
+        Text rest = file_.text;
+        script::take_body(rest);
+        while (!rest.empty() && !diagnostics_.is_full()) {
+            const Text title = take_until(rest, '\n');
+            parse_section(title.substr(1, title.rfind(']') - 1), script::take_body(rest));
         }
         return std::move(script_);
     }
@@ -263,7 +256,7 @@ private:
     template <typename Visit>
     void for_each_line(Text body, Visit visit) const {
         while (!body.empty()) {
-            const Text text = take_line(body);
+            const Text text = take_until(body, '\n');
             if (Line line = line_of(text); !line.at_end() && !text.starts_with('%')) {
                 visit(line, text);
             }
@@ -312,7 +305,7 @@ private:
             }
         }
         for (Text rest = body; !rest.empty();) {
-            if (const Text line = take_line(rest); line.starts_with('%')) {
+            if (const Text line = take_until(rest, '\n'); line.starts_with('%')) {
                 std::fill_n(shader.text.begin() + (line.data() - body.data()), line.size(), ' ');
             }
         }
@@ -471,7 +464,7 @@ bool is_dialect_of(Text text) {
     constexpr Text marks[] = {"[pixel shader", "[hull shader", "[domain shader", "[preproc",     "[effect",
                               "[uav ",         "[srv ",        "[rtv ",          "shader model "};
     while (!text.empty()) {
-        const Text line = take_line(text);
+        const Text line = take_until(text, '\n');
         const bool sizes_group =
             line.find("[numthreads") != Text::npos && line.find("[numthreads") == line.find_first_not_of(" \t");
         const bool names_system_value = line.find(": sv_") != Text::npos || line.find(": SV_") != Text::npos;

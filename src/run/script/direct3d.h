@@ -59,8 +59,13 @@ struct Slot {
 /// A buffer is an image of one row.
 struct MakeResource {
     Slot slot;
-    Image image;
+    Format format;
+    Extent extent;
+    uint32_t levels = 1;
+    uint32_t layers = 1;
+    bool is_depth = false;
     bool has_counter = false;
+    Buffer data;  ///< What it starts with. The rest is zeros, and takes no memory until the script is run.
 };
 
 struct MakeSampler {

@@ -9,7 +9,7 @@
 namespace sheen::run::script {
 namespace {
 
-constexpr std::string_view separators = " \t\r,;()";
+constexpr std::string_view separators = " \t,;()";
 
 template <typename Integer>
 std::optional<Integer> integer_in(std::string_view text, int base) {

@@ -4,6 +4,7 @@
 
 #include "run/script/commands.h"
 #include "run/script/script.h"
+#include "run/script/text.h"
 
 namespace sheen::run::script {
 namespace {
@@ -34,21 +35,6 @@ in vec4 piglit_vertex;
 #endif
 void main() { gl_Position = piglit_vertex; }
 )";
-
-/// Takes what precedes the first `end` off the text, and the `end` too.
-std::string_view take_until(std::string_view& text, char end) {
-    const std::string_view taken = text.substr(0, text.find(end));
-    text.remove_prefix(std::min(taken.size() + 1, text.size()));
-    return taken;
-}
-
-/// Takes the lines that precede the next heading.
-std::string_view take_body(std::string_view& text) {
-    const size_t length = text.starts_with('[') ? 0 : std::min(text.find("\n["), text.size() - 1) + 1;
-    const std::string_view body = text.substr(0, length);
-    text.remove_prefix(body.size());
-    return body;
-}
 
 class Parser {
 public:

@@ -106,6 +106,7 @@ private:
     struct Trial {
         Workload workload;
         bool is_wild;
+        bool is_in_range = true;
         Memory expected;
     };
 
@@ -154,6 +155,11 @@ private:
         return false;
     }
 
+    bool conclude_from_run(std::string_view culprit, std::string_view difference) {
+        return conclude(doubt_.empty() ? Kind::Differs : Kind::Unchecked, culprit,
+                        format_text("{}\n{}", difference, doubt_));
+    }
+
     bool take_references(ir::Module& original) {
         const Remake remake = [&] { return compile({}); };
         const Program program = fit(&original, remake);
@@ -168,13 +174,14 @@ private:
                 trials_.push_back(std::move(trial));
             }
         }
-        verdict_.trials += trials_.size();
+
         if (trials_.empty()) {
             const std::string_view opening =
                 status.kind == run::Status::Kind::Lacking ? "it lacks " : "on every set of inputs, ";
             const Diagnostic reason{.loc = status.loc, .message = format_text("{}{}", opening, status.message)};
             return conclude(Kind::Unchecked, "the interpreter", render({&reason, 1}, *sources_));
         }
+        drop_trials_out_of_range(program);
 
         if (!harness_->outputs().empty()) {
             const Program refilled = fit(&original, remake, 1);
@@ -188,6 +195,25 @@ private:
         return true;
     }
 
+    /// A correct pass may change what an index out of range does. If every set of inputs has one, they are kept: the
+    /// versions mostly agree all the same, and a difference then proves nothing.
+    void drop_trials_out_of_range(const Program& program) {
+        const std::unique_ptr<run::Backend> interpreter =
+            run::make_interpreter({.report_out_of_range = true, .step_limit = step_limit});
+        run::Status status = interpreter->load(program.stages);
+        for (Trial& trial : trials_) {
+            status = trial.workload.run(*interpreter, found_);
+            trial.is_in_range = status.ok();
+        }
+        if (std::ranges::any_of(trials_, &Trial::is_in_range)) {
+            std::erase_if(trials_, [](const Trial& trial) { return !trial.is_in_range; });
+        } else {
+            const Diagnostic reason{.loc = status.loc, .message = "on every set of inputs, " + status.message};
+            doubt_ = render({&reason, 1}, *sources_);
+        }
+        verdict_.trials += trials_.size();
+    }
+
     bool compare(std::string_view culprit, run::Backend& backend, const Program& program, Leniency leniency) {
         ++verdict_.runs;
         run::Status status = backend.load(program.stages);
@@ -195,12 +221,13 @@ private:
             status = status.ok() ? trial.workload.run(backend, found_) : status;
             if (!status.ok()) {
                 const bool lacks = status.kind == run::Status::Kind::Lacking;
-                return conclude(lacks ? Kind::Unchecked : Kind::Differs, culprit,
-                                format_text("{}{}\n", lacks ? "the back end lacks " : "", status.message));
+                return lacks
+                           ? conclude(Kind::Unchecked, culprit, format_text("the back end lacks {}\n", status.message))
+                           : conclude_from_run(culprit, status.message);
             }
             if (const std::optional<std::string> difference =
                     trial.workload.find_difference(trial.expected, found_, leniency)) {
-                return conclude(Kind::Differs, culprit, *difference + "\n");
+                return conclude_from_run(culprit, *difference);
             }
         }
         return true;
@@ -218,13 +245,20 @@ private:
 
     bool check_passes(ir::Module& module) {
         uint32_t fingerprint = fingerprint_of(module);
-        for (size_t count = 1; count <= passes_.size(); ++count) {
-            const passes::Pass& pass = *passes_[count - 1];
-            pass.run(module, options_.optimisation);
-            const uint32_t before = std::exchange(fingerprint, fingerprint_of(module));
-            if (fingerprint != before && !interpret(format_text("the pass '{}' (step {})", pass.name, count), module,
-                                                    *sources_, [&] { return compile(passes_.first(count)); })) {
-                return false;
+        std::vector<const passes::Pass*> done;
+        for (size_t step = 0; step < passes_.size(); ++step) {
+            const auto parts = passes::parts_of(*passes_[step]);
+            for (const passes::Pass* pass : parts) {
+                pass->run(module, options_.optimisation);
+                done.push_back(pass);
+                const uint32_t before = std::exchange(fingerprint, fingerprint_of(module));
+                if (fingerprint == before && pass == parts.front()) {
+                    break;
+                }
+                if (fingerprint != before && !interpret(format_text("the pass '{}' (step {})", pass->name, step + 1),
+                                                        module, *sources_, [&] { return compile(done); })) {
+                    return false;
+                }
             }
         }
         return true;
@@ -278,6 +312,7 @@ private:
     const Sources* sources_ = nullptr;
     std::vector<Trial> trials_;
     Memory found_;
+    std::string doubt_;  ///< Why a difference would prove nothing.
 };
 
 }  // namespace

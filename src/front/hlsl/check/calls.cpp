@@ -55,7 +55,7 @@ Expr* emit_instruction(Unit& unit, const Routine& callee, const Attribute& instr
                               unit.text(callee.result.name));
         }
         if (holds_resources(parameter.type)) {
-            return unit.error("passing a resource to an instruction of 'vk::ext_instruction' is not supported");
+            return unit.refuse("passing a resource to an instruction of 'vk::ext_instruction' is not supported");
         }
         operands.push_back(operand);
     }
@@ -139,10 +139,7 @@ Choice choose_overload(Unit& unit, std::span<Routine* const> candidates, Exprs a
 
 Expr* report_choice(Unit& unit, Symbol name, const Choice& choice, std::span<Routine* const> candidates,
                     Exprs arguments) {
-    std::string given;
-    for (const Expr* argument : arguments) {
-        given += (given.empty() ? "" : ", ") + name_of(argument->type);
-    }
+    const std::string given = names_of_types(arguments);
     Diagnostics& diagnostics = unit.context.diagnostics;
     Diagnostic& error = choice.best != nullptr
                             ? diagnostics.error(unit.tree.loc, "the call '{}({})' is ambiguous", unit.text(name), given)
@@ -165,8 +162,9 @@ Expr* emit_call(Unit& unit, Routine& callee, Expr* object, Exprs arguments) {
 
     // Arguments by value have been read before the callee runs, so only two by reference can be the same variable.
     const auto is_sole_reference = [&](const Expr* argument, const Type* type) {
-        if (!argument->is(ExprKind::Variable) || argument->variable->is_global() || argument->type != type ||
-            !is_assignable(unit, argument)) {
+        constexpr size_t max_compared = 64;
+        if (arguments.size() > max_compared || !argument->is(ExprKind::Variable) || argument->variable->is_global() ||
+            argument->type != type || !is_assignable(unit, argument)) {
             return false;
         }
         const auto shares_root = [&](const Expr* other) {

@@ -6,9 +6,6 @@
 namespace sheen::hlsl {
 namespace {
 
-/// SPIR-V can construct no longer array.
-constexpr uint64_t max_components = 65532;
-
 /// Each is worse than any number of those before it that a call is likely to have.
 namespace cost {
 constexpr uint32_t same_components = 1;
@@ -88,7 +85,7 @@ bool is_aggregate(const Type* type) {
 /// FXC converts between aggregates that hold the same things in the same order.
 bool have_same_components(Unit& unit, const Type* from, const Type* to) {
     if (!is_aggregate(from) || !is_aggregate(to) || component_count(from) != component_count(to) ||
-        component_count(to) > max_components) {
+        std::max(part_count(from), part_count(to)) > max_parts || !unit.can_take_apart(to)) {
         return false;
     }
     SmallVector<const Type*> given;
@@ -191,8 +188,9 @@ private:
 };
 
 Expr* fill(Unit& unit, const Type* type, Exprs values, bool repeats = false) {
-    if (component_count(type) > max_components) {
-        return unit.error("a value of type '{}' is too large to be built from components", name_of(type));
+    const auto is_too_large = [&](const Expr* value) { return !unit.can_take_apart(value->type); };
+    if (!unit.can_take_apart(type) || std::ranges::any_of(values, is_too_large)) {
+        return unit.tree.error();
     }
     Steps steps(unit.tree);
     return steps.finish(Components(unit, steps, values, repeats).take(type));
@@ -423,13 +421,6 @@ Expr* convert_condition(Unit& unit, Expr* value) {
         return unit.error_at(value->loc, "a condition must be a scalar, not '{}'", name_of(value->type));
     }
     return convert(unit, value, Base::Bool);
-}
-
-uint64_t component_count(const Type* type) {
-    if (is_array(type)) {
-        return std::min<uint64_t>(component_count(type->element) * type->count, UINT32_MAX);
-    }
-    return structure_of(type) != nullptr ? structure_of(type)->component_count : numeric_of(type).count();
 }
 
 Expr* initialise(Unit& unit, const Type* type, Exprs values) {

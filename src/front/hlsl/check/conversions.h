@@ -29,9 +29,6 @@ bool derives_from(const Type* type, const Type* base);
 /// The one `bool` that a statement tests.
 Expr* convert_condition(Unit& unit, Expr* value);
 
-/// How many scalars and objects a type holds.
-uint64_t component_count(const Type* type);
-
 /// Fills a value with the components of `values`, of which there must be just enough. They give an array its size.
 Expr* initialise(Unit& unit, const Type* type, Exprs values);
 

@@ -390,7 +390,7 @@ Expr* check_select(Unit& unit, Expr* condition, Expr* if_true, Expr* if_false) {
 
 Expr* check_assignment(Unit& unit, TokenKind op, Expr* place, Expr* value) {
     if (is_cast_only_for_arguments(unit, place)) {
-        return unit.error("this cast cannot be assigned to");
+        return unit.refuse("this cast cannot be assigned to");
     }
     if (!check_assignable(unit, place)) {
         return unit.tree.error();
@@ -401,7 +401,7 @@ Expr* check_assignment(Unit& unit, TokenKind op, Expr* place, Expr* value) {
         place->is(ExprKind::Variable) || (place->is(ExprKind::Index) && place->operands[0]->is(ExprKind::Variable) &&
                                           unit.tree.is_known(place->operands[1]));
     if (root != nullptr && root->storage == spv::StorageClass::Workgroup && is_one_for_all) {
-        return unit.error("before shader model 5, a thread may only write its own element of groupshared memory");
+        return unit.refuse("before shader model 5, a thread may only write its own element of groupshared memory");
     }
     if (op == Equal) {
         value = convert(unit, value, place->type);

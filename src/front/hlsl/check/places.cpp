@@ -193,7 +193,7 @@ Expr* check_subscript(Unit& unit, Expr* base, Expr* index) {
     const bool is_uniform = selector != nullptr && selector->storage == spv::StorageClass::Uniform;
     if (is_uniform && holds_resources(type) &&
         unit.options.profile.is_before(is_resource(innermost(type)) ? 5 : 6, is_resource(innermost(type)) ? 1 : 0)) {
-        return unit.error("this shader model cannot index '{}' at run time", name_of(type));
+        return unit.refuse("this shader model cannot index '{}' at run time", name_of(type));
     }
     if (unit.follows_fxc() && base->is(ExprKind::Call) && !unit.tree.is_known(index)) {
         // FXC evaluates the index first.
@@ -331,7 +331,10 @@ bool is_assignable(const Unit& unit, const Expr* place) {
 
 bool check_assignable(Unit& unit, const Expr* place) {
     const bool can_assign = is_assignable(unit, place);
-    if (!can_assign && !place->is_error()) {
+    if (!can_assign && (root_of(place)->is(ExprKind::Assign) || root_of(place)->is(ExprKind::Sequence))) {
+        // DXC takes some results of casts and assignments for places.
+        unit.refuse("this expression cannot be assigned to");
+    } else if (!can_assign && !place->is_error()) {
         const Variable* root = root_variable(place);
         const bool is_constant = root != nullptr && root->flags.has(VariableFlag::ReadOnly);
         unit.error("{} cannot be assigned to", !is_constant             ? "this expression"
@@ -363,7 +366,7 @@ Expr* store(Unit& unit, Expr* place, Expr* value) {
         return tree.error();
     }
     if (place->type->holds.has(front::Holds::Opaque)) {
-        return unit.error("a '{}' cannot be copied", name_of(place->type));
+        return unit.refuse("a '{}' cannot be copied", name_of(place->type));
     }
     if (proxy_of(unit, root_of(place)) == nullptr) {
         note_change(unit, place);

@@ -1,36 +1,53 @@
 #include "front/hlsl/declare/bindings.h"
 
-#include <unordered_map>
-
 namespace sheen::hlsl {
 namespace {
 
 /// Which numbers are taken, in any number of separate sets.
 class Occupancy {
 public:
+    explicit Occupancy(Arena& arena) : arena_(arena) {}
+
     /// Gives whether it was free.
-    bool take(uint32_t set, uint32_t number) { return next_to_try_.emplace(key(set, number), number + 1).second; }
+    bool take(uint32_t set, uint32_t number) {
+        const bool is_free = find(set, number) == nullptr;
+        if (is_free) {
+            index_.insert(hash_of(set, number), arena_.make(Taken{set, number, number + 1}));
+        }
+        return is_free;
+    }
 
     uint32_t take_lowest(uint32_t set, uint32_t first) {
         uint32_t number = first;
-        for (auto found = next_to_try_.find(key(set, number)); found != next_to_try_.end();
-             found = next_to_try_.find(key(set, number))) {
-            number = found->second;
+        while (const Taken* taken = find(set, number)) {
+            number = taken->next_to_try;
         }
         take(set, number);
-        next_to_try_[key(set, first)] = number + 1;
+        find(set, first)->next_to_try = number + 1;
         return number;
     }
 
 private:
-    static uint64_t key(uint32_t set, uint32_t number) { return uint64_t{set} << 32 | number; }
+    struct Taken {
+        uint32_t set;
+        uint32_t number;
+        uint32_t next_to_try;
+    };
 
-    std::unordered_map<uint64_t, uint32_t> next_to_try_;
+    static uint32_t hash_of(uint32_t set, uint32_t number) { return Hasher().add(set).add(number).finish(); }
+
+    Taken* find(uint32_t set, uint32_t number) const {
+        return index_.find(hash_of(set, number),
+                           [&](const Taken* taken) { return taken->set == set && taken->number == number; });
+    }
+
+    Arena& arena_;
+    InternTable<Taken*> index_;
 };
 
 class Binder {
 public:
-    explicit Binder(Unit& unit) : unit_(unit), options_(unit.options) {
+    explicit Binder(Unit& unit) : unit_(unit), options_(unit.options), taken_(unit.tree.arena) {
         for (Resource& resource : unit.resources) {
             if (resource.kind != 0) {
                 resources_.push_back(&resource);
@@ -43,7 +60,7 @@ public:
     }
 
     void allocate_registers(uint32_t render_targets) {
-        Occupancy registers;
+        Occupancy registers(unit_.tree.arena);
         const auto file_of = [&](const Resource& resource) {
             return space_of(resource) << 8 | static_cast<uint8_t>(resource.kind);
         };

@@ -33,6 +33,28 @@ ExecutionMode interlock_mode(const StageInterface& stage) {
                                                : ExecutionMode::PixelInterlockOrderedEXT;
 }
 
+void check_stage_needs(Unit& unit, const front::Function& entry, Stage stage) {
+    if (std::ranges::all_of(unit.stage_needs, [&](const StageNeed& need) { return need.stages.has(stage); })) {
+        return;
+    }
+    std::vector<bool> is_reached(unit.program.functions.size());
+    for (SmallVector<const front::Function*> pending = {&entry}; !pending.empty();) {
+        const front::Function& caller = *pending.back();
+        pending.pop_back();
+        for (const front::Function::Call& call : caller.calls) {
+            if (!is_reached[call.callee->number]) {
+                is_reached[call.callee->number] = true;
+                pending.push_back(call.callee);
+            }
+        }
+    }
+    for (const StageNeed& need : unit.stage_needs) {
+        if (!need.stages.has(stage) && (need.user == nullptr || is_reached[need.user->number])) {
+            unit.error_at(need.loc, "the {} stage cannot use '{}'", name_of(stage), need.name);
+        }
+    }
+}
+
 }  // namespace
 
 EntryPoint::EntryPoint(Unit& unit, Routine& routine, Stage stage)
@@ -50,6 +72,13 @@ EntryPoint::EntryPoint(Unit& unit, Routine& routine, Stage stage)
     if (const Attribute* count = routine.result.attribute("outputcontrolpoints");
         count != nullptr && stage == Stage::TessControl) {
         output_vertices_ = unit.number_in(*count);
+        const bool has_outputs = !routine.result.type->is(TypeKind::Void) ||
+                                 std::ranges::any_of(routine.parameters, [](const Parameter& parameter) {
+                                     return parameter.has(Modifier::Out);
+                                 });
+        if (output_vertices_ > max_control_points || (output_vertices_ == 0 && has_outputs)) {
+            unit.error_at(count->loc, "a hull shader with outputs has 1 to {} control points", max_control_points);
+        }
     }
     declare(main_, false);
     if (stage == Stage::TessControl) {
@@ -67,6 +96,8 @@ EntryPoint::EntryPoint(Unit& unit, Routine& routine, Stage stage)
     }
 
     place_varyings(unit);
+    unit.tree.loc = routine.result.loc;
+    check_modes_agree(unit, stage_);
     for (size_t kind = 0; kind < mesh_outputs_.size(); ++kind) {
         if (mesh_outputs_[kind] != nullptr) {
             stage_.mesh_outputs[kind] = make_proxy(unit, {.kind = Proxy::Kind::Output, .output = mesh_outputs_[kind]});
@@ -107,7 +138,8 @@ EntryPoint::Callee::Argument EntryPoint::declare_parameter(Parameter& parameter,
         declare_mesh_output(parameter);
         return {.value = unit_.zero(unit_.types.scalar(Base::Uint))};
     }
-    if (const Object* stream = object_of(type, ObjectKind::Stream)) {
+    if (const Object* stream = object_of(type, ObjectKind::Stream);
+        stream != nullptr && stage_.stage == Stage::Geometry) {
         output.stream = static_cast<uint32_t>(stage_.streams.size());
         stage_.streams.push_back(add_varying(unit_, parameter, stream->element, output));
         stage_.add_mode(unit_.module, static_cast<ExecutionMode>(stream->of->detail));
@@ -135,8 +167,12 @@ EntryPoint::Callee::Argument EntryPoint::declare_vertices(Parameter& parameter) 
     if (!is_array(type) || type->is_unsized_array()) {
         return {.value = unit_.error("the vertices of a primitive must be an array")};
     }
+    const bool is_tessellation = stage_.stage == Stage::TessControl || stage_.stage == Stage::TessEvaluation;
+    if (!is_tessellation && stage_.stage != Stage::Geometry) {
+        return {.value = unit_.error("the {} stage takes no primitive or patch", name_of(stage_.stage))};
+    }
     for (const Primitive& primitive : input_primitives) {
-        if (parameter.has(primitive.modifier)) {
+        if (parameter.has(primitive.modifier) && !is_tessellation) {
             stage_.add_mode(unit_.module, primitive.mode);
             if (type->count != primitive.vertices) {
                 unit_.error("this primitive has {} vertices, not {}", primitive.vertices, type->count);
@@ -181,7 +217,7 @@ Expr* EntryPoint::declare_payload(const Parameter& parameter) {
         storage = StorageClass::IncomingRayPayloadKHR;
     }
     if (stage_.stage < Stage::Mesh || stage_.stage == Stage::RayGeneration || stage_.stage == Stage::Intersection) {
-        return unit_.error("the {} stage takes no payload", info(stage_.stage).name);
+        return unit_.error("the {} stage takes no payload", name_of(stage_.stage));
     }
     Variable* variable = unit_.add_global(unit_.text(parameter.name), parameter.type, storage, parameter.loc);
     if (storage == StorageClass::HitAttributeKHR || storage == StorageClass::TaskPayloadWorkgroupEXT) {
@@ -260,7 +296,7 @@ void EntryPoint::finish(std::string_view name) {
                                                        .number = static_cast<uint32_t>(program.functions.size()),
                                                        .calls = unit_.initialiser_calls});
     front::Function* source = stage_.routine->function;
-    source->name = tree.arena.copy_text(format_text("src.{}", source->name));
+    source->name = unit_.join({"src.", source->name});
     wrapper.calls.push_back({source, loc});
 
     ExprList steps = unit_.initialisers;
@@ -284,6 +320,7 @@ void EntryPoint::finish(std::string_view name) {
         steps.push_back(instruction(Op::EmitMeshTasks, {tree.u32(0), tree.u32(0), tree.u32(0)}));
     }
     wrapper.body = tree.statement(tree.sequence(steps));
+    check_stage_needs(unit_, wrapper, stage_.stage);
 
     if (stage_.uses_derivatives && stage_.derivative_groups) {
         stage_.add_mode(unit_.module, *stage_.derivative_groups);

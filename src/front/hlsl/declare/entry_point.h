@@ -49,10 +49,16 @@ private:
     std::array<const Varying*, 3> mesh_outputs_{};
 };
 
+/// As `[shader("...")]` spells it.
+std::string_view name_of(Stage stage);
+
 /// The stage that `[shader("...")]` names.
 std::optional<Stage> stage_in(Unit& unit, const Attribute& shader);
 
 /// Gives the stage the modes that its function's attributes ask for, and reports those that it lacks.
 void apply_stage_attributes(Unit& unit, StageInterface& stage);
+
+/// Reports modes that exclude each other, once attributes and parameters have all been seen.
+void check_modes_agree(Unit& unit, const StageInterface& stage);
 
 }  // namespace sheen::hlsl

@@ -30,7 +30,7 @@ const Type* make_descriptor(Unit& unit, const Type* type) {
     front::Types& types = unit.tree.types;
     const Object& object = *object_of(type);
     const ObjectClass& of = *object.of;
-    const std::string_view name = unit.tree.arena.copy_text("type." + name_of(type));
+    const std::string_view name = unit.join({"type.", name_of(type)});
     const front::Packing packing = packing_for(unit.options.layout, storage_of(of));
     const front::MemoryQualifiers memory = of.register_kind == 't' ? Memory::ReadOnly : front::MemoryQualifiers();
 
@@ -69,26 +69,29 @@ const Type* make_descriptor(Unit& unit, const Type* type) {
 
 const Type* descriptor_of(Unit& unit, const Type* type) {
     const Type*& known = extension_of(type)->descriptor;
-    return known != nullptr ? known : known = make_descriptor(unit, type);
-}
-
-/// The counters of all buffers have one type.
-const Type* counter_block(Unit& unit) {
-    for (const Resource& resource : unit.resources) {
-        if (resource.counter != nullptr) {
-            return resource.counter->type->without_arrays();
+    if (known == nullptr) {
+        known = make_descriptor(unit, type);
+        if (known->is_block()) {
+            check_layout(unit, *known->record, unit.tree.loc);
         }
     }
-    return unit.types.block_around(
-        "type.counter", {.name = unit.context.symbols.intern("counter"), .type = unit.types.scalar(Base::Int)},
-        front::Packing::Std430);
+    return known;
+}
+
+const Type* counter_block(Unit& unit) {
+    if (unit.counter_block == nullptr) {
+        unit.counter_block = unit.types.block_around(
+            "type.counter", {.name = unit.context.symbols.intern("counter"), .type = unit.types.scalar(Base::Int)},
+            front::Packing::Std430);
+    }
+    return unit.counter_block;
 }
 
 Variable* counter_of(Unit& unit, Resource& resource) {
     if (resource.counter == nullptr) {
         const Type* block = counter_block(unit);
         const Variable& buffer = *resource.variable;
-        resource.counter = unit.add_global(unit.tree.arena.copy_text(format_text("counter.var.{}", buffer.name)),
+        resource.counter = unit.add_global(unit.join({"counter.var.", buffer.name}),
                                            is_array(buffer.type) ? unit.types.array(block, resource.count) : block,
                                            buffer.storage, buffer.loc);
     }
@@ -98,11 +101,18 @@ Variable* counter_of(Unit& unit, Resource& resource) {
 /// `name` is the format as `vk::image_format` spells it.
 std::optional<spv::ImageFormat> format_named(std::string_view name) {
     for (const spv::Enumerant& format : spv::info(spv::Kind::ImageFormat).enumerants()) {
-        if (to_lower(format.name) == name || (name == "r11g11b10f" && format.name == "R11fG11fB10f")) {
+        const std::string_view spelling = format.name;
+        if (std::ranges::equal(spelling, name, {}, [](char letter) { return to_lower(letter); }) ||
+            (name == "r11g11b10f" && spelling == "R11fG11fB10f")) {
             return static_cast<spv::ImageFormat>(format.value);
         }
     }
     return std::nullopt;
+}
+
+Scalar texel_scalar_of(std::string_view format) {
+    return format.ends_with('i') ? ir::integer_scalar(format.starts_with("r64") ? 64 : 32, !format.ends_with("ui"))
+                                 : Scalar::F32;
 }
 
 spv::ImageFormat format_of(Unit& unit, const Object& texture, Attributes attributes) {
@@ -110,6 +120,10 @@ spv::ImageFormat format_of(Unit& unit, const Object& texture, Attributes attribu
         const std::optional<spv::ImageFormat> format = format_named(unit.text_in(*attribute));
         if (!format) {
             unit.error_at(attribute->loc, "'{}' is not an image format", unit.text_in(*attribute));
+        } else if (*format != spv::ImageFormat::Unknown &&
+                   scalar_of(texel_base(unit, texture.element)) != texel_scalar_of(unit.text_in(*attribute))) {
+            unit.error_at(attribute->loc, "the format '{}' does not hold '{}'", unit.text_in(*attribute),
+                          name_of(texture.element));
         }
         return format.value_or(spv::ImageFormat::Unknown);
     }
@@ -123,8 +137,8 @@ spv::ImageFormat format_of(Unit& unit, const Object& texture, Attributes attribu
         is_numeric(texture.element) ? texture.element->scalar : scalar_of(texel_base(unit, texture.element));
     const std::string_view channels = count == 1 ? "r" : count == 2 ? "rg" : "rgba";
     const std::string_view kind = ir::is_float(scalar) ? "f" : ir::is_signed(scalar) ? "i" : "ui";
-    return format_named(format_text("{}{}{}", channels, scalar == Scalar::Bool ? 32 : ir::bit_width(scalar), kind))
-        .value_or(spv::ImageFormat::Unknown);
+    const std::string bits = std::to_string(scalar == Scalar::Bool ? 32 : ir::bit_width(scalar));
+    return format_named(unit.join({channels, bits, kind})).value_or(spv::ImageFormat::Unknown);
 }
 
 /// Part 0 is the number, and part 1 the index.
@@ -244,6 +258,7 @@ Resource& add_resource(Unit& unit, const Declarator& declarator, std::string_vie
     }
     if (object.of->kind == ObjectKind::Texture) {
         variable->image_format = format_of(unit, object, declarator.attributes);
+        extension_of(type)->has_stated_format |= declarator.attribute("vk::image_format") != nullptr;
     }
     if (const Attribute* index = declarator.attribute("vk::input_attachment_index")) {
         unit.decorate(variable, spv::Decoration::InputAttachmentIndex, {unit.number_in(*index)});
@@ -278,7 +293,7 @@ Expr* place_of_counter(Unit& unit, Expr* handle) {
 Expr* texture_of_sampler(Unit& unit, Expr* sampler, spv::Dim dim) {
     Resource* resource = resource_of(unit, sampler);
     if (resource == nullptr) {
-        return unit.error("the functions of Direct3D 9 need a sampler that is a global");
+        return unit.refuse("the functions of Direct3D 9 need a sampler that is a global");
     }
     const std::string_view name = dim == spv::Dim::Dim3D  ? "Texture3D"
                                   : dim == spv::Dim::Cube ? "TextureCube"
@@ -325,7 +340,7 @@ Expr* subscript_range(Unit& unit, Expr* range, Expr* index) {
         return unit.error("index {} is out of the bounds of '{}'", *tree.integer_value(index), name_of(range->type));
     }
     if (!tree.is_known(index) && unit.options.profile.is_before(5, 1)) {
-        return unit.error("indexing an array of resources at run time needs shader model 5.1");
+        return unit.refuse("indexing an array of resources at run time needs shader model 5.1");
     }
     if (const uint32_t stride = span_of(object.element); stride != 1) {
         index = check_binary(unit, TokenKind::Star, index, tree.u32(stride));
@@ -343,16 +358,19 @@ Expr* subscript_range(Unit& unit, Expr* range, Expr* index) {
 }
 
 Expr* resource_from_heap(Unit& unit, Expr* entry, const Type* type) {
-    auto found = std::ranges::find_if(
-        unit.resources, [&](const Resource& resource) { return resource.is_in_heap && resource.type == type; });
-    Resource& heap =
-        found != unit.resources.end() ? *found : add_resource(unit, {.loc = unit.tree.loc}, "DescriptorHeap", type, 0);
-    heap.is_in_heap = true;
-    return unit.tree.construct(type, {unit.tree.u32(static_cast<uint32_t>(heap.order + 1)),
+    Resource*& heap = extension_of(type)->heap;
+    if (heap == nullptr) {
+        heap = &add_resource(unit, {.loc = unit.tree.loc}, "DescriptorHeap", type, 0);
+        heap->is_in_heap = true;
+    }
+    return unit.tree.construct(type, {unit.tree.u32(static_cast<uint32_t>(heap->order + 1)),
                                       unit.retype(entry, unit.types.scalar(Base::Uint))});
 }
 
 Expr* read_range(Unit& unit, Expr* range) {
+    if (!unit.can_take_apart(range->type)) {
+        return unit.tree.error();
+    }
     Steps steps(unit.tree);
     range = stable_handle(unit, steps, range);
     ExprList elements;

@@ -6,7 +6,6 @@
 namespace sheen::hlsl {
 namespace {
 
-using front::Stages;
 using enum spv::ExecutionMode;
 
 /// An attribute, with the string that it takes if it takes one, and the mode that it stands for.
@@ -54,6 +53,17 @@ constexpr ModeRow mode_rows[] = {
 constexpr std::array<std::string_view, front::stage_count> stage_names = {
     "vertex", "hull", "domain", "geometry", "pixel", "compute", "amplification", "mesh",
     "raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable",
+};
+
+/// A stage has at most one mode of each list.
+constexpr std::initializer_list<spv::ExecutionMode> rival_modes[] = {
+    {Triangles, Quads, Isolines, InputPoints, InputLines, InputLinesAdjacency, InputTrianglesAdjacency},
+    {SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd},
+    {VertexOrderCw, VertexOrderCcw},
+    {OutputPoints, OutputLineStrip, OutputTriangleStrip, OutputLinesEXT, OutputTrianglesEXT},
+    {DepthGreater, DepthLess, DepthUnchanged},
+    {StencilRefUnchangedFrontAMD, StencilRefGreaterFrontAMD, StencilRefLessFrontAMD},
+    {StencilRefUnchangedBackAMD, StencilRefGreaterBackAMD, StencilRefLessBackAMD},
 };
 // clang-format on
 
@@ -113,6 +123,10 @@ void apply_group_size(Unit& unit, StageInterface& stage, const Attribute& attrib
 
 }  // namespace
 
+std::string_view name_of(Stage stage) {
+    return stage_names[static_cast<size_t>(stage)];
+}
+
 std::optional<Stage> stage_in(Unit& unit, const Attribute& shader) {
     const auto* found = std::ranges::find(stage_names, unit.text_in(shader));
     if (found == stage_names.end()) {
@@ -120,6 +134,20 @@ std::optional<Stage> stage_in(Unit& unit, const Attribute& shader) {
         return std::nullopt;
     }
     return static_cast<Stage>(found - stage_names.begin());
+}
+
+void check_modes_agree(Unit& unit, const StageInterface& stage) {
+    if (stage.entry_point.modes.size() < 2) {
+        return;
+    }
+    for (const std::initializer_list<spv::ExecutionMode> rivals : rival_modes) {
+        const auto is_chosen = [&](spv::ExecutionMode mode) { return stage.has_mode(mode); };
+        const auto* first = std::ranges::find_if(rivals, is_chosen);
+        const auto* second = first != rivals.end() ? std::find_if(first + 1, rivals.end(), is_chosen) : first;
+        if (second != rivals.end()) {
+            unit.error("the entry point asks for both {} and {}", spv::find(*first)->name, spv::find(*second)->name);
+        }
+    }
 }
 
 void apply_stage_attributes(Unit& unit, StageInterface& stage) {
@@ -134,12 +162,12 @@ void apply_stage_attributes(Unit& unit, StageInterface& stage) {
     const auto required = [&](std::string_view name, Stages stages) {
         const Attribute* attribute = stages.has(stage.stage) ? function.attribute(name) : nullptr;
         if (attribute == nullptr && stages.has(stage.stage)) {
-            unit.error("a {} shader needs the attribute '{}'", stage_names[static_cast<size_t>(stage.stage)], name);
+            unit.error("a {} shader needs the attribute '{}'", name_of(stage.stage), name);
         }
         return attribute;
     };
     required("outputtopology", mesh_only);
-    if (const Attribute* size = required("numthreads", {Stage::Compute, Stage::Task, Stage::Mesh})) {
+    if (const Attribute* size = required("numthreads", group_stages)) {
         apply_group_size(unit, stage, *size);
     }
     if (const Attribute* count = required("outputcontrolpoints", hull_only)) {

@@ -19,7 +19,7 @@ constexpr uint64_t max_flattened_resources = 4096;
 void open_block(Unit& unit, UniformBlock& block) {
     const Declarator& declarator = block.declarator;
     const std::string_view name = unit.text(declarator.name);
-    block.type = unit.tree.types.add_record(unit.tree.arena.copy_text(format_text("type.{}", name)), declarator.loc);
+    block.type = unit.tree.types.add_record(unit.join({"type.", name}), declarator.loc);
     block.type->record->is_block = true;
     block.type->record->packing = packing_for(unit.options.layout, block.storage);
 
@@ -41,7 +41,10 @@ public:
     UniformBuilder(Unit& unit, UniformBlock& block, const Declarator& declarator)
         : unit_(unit), block_(block), declarator_(declarator) {}
 
-    Expr* add(const Type* type, const std::string& name, const Declarator& described) {
+    Expr* add(const Type* type, std::string_view name, const Declarator& described) {
+        if (object_of(type, ObjectKind::Range) != nullptr) {
+            return unit_.error("the array '{}' needs a size", name);
+        }
         if (!holds_resources(type)) {
             return add_field(type, name, described);
         }
@@ -49,8 +52,12 @@ public:
         if (is_resource(innermost(type)) && !is_flattened) {
             return add_resources(type, name);
         }
-        if (type->is_unsized_array() || component_count(type) > max_flattened_resources) {
+        if (type->is_unsized_array() || part_count(type) > max_flattened_resources) {
             return unit_.error("'{}' holds too many resources to give each a binding", name);
+        }
+
+        if (!unit_.can_take_apart(type)) {
+            return unit_.tree.error();
         }
 
         ExprList parts;
@@ -62,8 +69,8 @@ public:
             return unit_.tree.construct(type, parts);
         }
         for (const Member& member : structure_of(type)->members) {
-            parts.push_back(convert(
-                unit_, add(member.type, format_text("{}.{}", name, unit_.text(member.name)), member), member.type));
+            parts.push_back(convert(unit_, add(member.type, unit_.join({name, ".", unit_.text(member.name)}), member),
+                                    member.type));
         }
         return construct_struct(unit_, type, parts);
     }
@@ -71,7 +78,7 @@ public:
     SmallVector<Resource*> resources;
 
 private:
-    Expr* add_field(const Type* type, const std::string& name, const Declarator& described) {
+    Expr* add_field(const Type* type, std::string_view name, const Declarator& described) {
         if (type->is_unsized_array() || type->holds.has(front::Holds::Opaque)) {
             return unit_.error("a uniform cannot have the type '{}'", name_of(type));
         }
@@ -123,7 +130,7 @@ private:
     }
 
     /// An array of any number of dimensions becomes one array.
-    Expr* add_resources(const Type* type, const std::string& name) {
+    Expr* add_resources(const Type* type, std::string_view name) {
         const std::optional<uint32_t> count =
             is_array(type) ? std::optional(static_cast<uint32_t>(component_count(type))) : std::nullopt;
         Resource& resource = add_resource(unit_, declarator_, unit_.tree.arena.copy_text(name), innermost(type), count);
@@ -164,6 +171,10 @@ private:
     bool begins_register_ = false;  ///< An aggregate has begun since the last number, even one of resources alone.
 };
 
+bool has_offsets(const front::Record& record) {
+    return std::ranges::any_of(record.fields, [](const front::Field& field) { return field.offset.has_value(); });
+}
+
 /// The members of `$Globals` that have no `register(cN)` follow all that have one.
 void place_after_explicit_offsets(Unit& unit, front::Record& record) {
     std::vector<size_t> order(record.fields.size());
@@ -180,12 +191,19 @@ void place_after_explicit_offsets(Unit& unit, front::Record& record) {
     }
 }
 
-void check_overlaps(Unit& unit, const front::Record& record) {
+void check_offsets(Unit& unit, const front::Record& record, front::LayoutRules rules) {
     front::Layouts& layouts = unit.tree.lowered_types.layouts;
-    const front::LayoutRules rules{record.packing};
     std::vector<std::pair<uint64_t, const front::Field*>> sorted;
     for (const front::Field& field : record.fields) {
         sorted.emplace_back(layouts.of(record, rules).offsets[sorted.size()], &field);
+        if (const uint32_t alignment = layouts.extent_of(field.type, {front::Packing::Natural}).alignment;
+            field.offset.value_or(0) % std::max(alignment, 1U) != 0) {
+            unit.error_at(field.loc, "the offset of '{}' must be a multiple of {}", unit.text(field.name), alignment);
+        }
+        if (const Type* inner = field.type->without_arrays();
+            inner->is(TypeKind::Struct) && unit.has_member_offsets && unit.afford(1 + inner->record->fields.size())) {
+            check_offsets(unit, *inner->record, rules.inside(field));
+        }
     }
     std::ranges::sort(sorted);
     for (size_t index = 1; index < sorted.size(); ++index) {
@@ -235,6 +253,9 @@ Expr* from_stored(Unit& unit, Expr* stored, const Type* type, bool row_major) {
     if (stored->type == type || stored->is_error()) {
         return stored;
     }
+    if (!unit.can_take_apart(type)) {
+        return tree.error();
+    }
     Steps steps(tree);
     stored = steps.place(stored);
     ExprList parts;
@@ -282,7 +303,7 @@ Entity declare_uniform(Unit& unit, UniformBlock& block, const Declarator& declar
     }
 
     UniformBuilder builder(unit, block, declarator);
-    Expr* value = builder.add(type, std::string(unit.text(declarator.name)), declarator);
+    Expr* value = builder.add(type, unit.text(declarator.name), declarator);
     return {.name = declarator.name,
             .loc = declarator.loc,
             .value = value,
@@ -307,14 +328,18 @@ void finish_block(Unit& unit, UniformBlock& block, bool is_implicit) {
         // It follows the resources that were declared inside it.
         block.resource->order = unit.resources.size() - 1;
     }
-    if (std::ranges::any_of(record.fields, [](const front::Field& field) { return field.offset.has_value(); })) {
-        if (is_implicit) {
-            place_after_explicit_offsets(unit, record);
-        }
-        check_overlaps(unit, record);
+    if (is_implicit && has_offsets(record)) {
+        place_after_explicit_offsets(unit, record);
     }
-    if (unit.tree.lowered_types.layouts.of(record, {record.packing}).extent.size >= front::Extent::too_large) {
-        unit.error_at(record.loc, "'{}' is too large", unit.text(block.declarator.name));
+    check_layout(unit, record, record.loc);
+}
+
+void check_layout(Unit& unit, const front::Record& block, SourceLoc loc) {
+    if (unit.has_member_offsets || has_offsets(block)) {
+        check_offsets(unit, block, {block.packing});
+    }
+    if (unit.tree.lowered_types.layouts.of(block, {block.packing}).extent.size >= front::Extent::too_large) {
+        unit.error_at(loc, "'{}' is too large", block.name.substr(block.name.find('.') + 1));
     }
 }
 

@@ -171,7 +171,7 @@ Entity declare_local(Unit& unit, const Declarator& declarator, StatementList& st
         unit.error("the constant '{}' needs an initialiser", unit.text(declarator.name));
     }
     if (initialiser != nullptr && declarator.type->holds.has(front::Holds::Opaque)) {
-        return entity_for(declarator, unit.error("a '{}' cannot be copied", name_of(declarator.type)));
+        return entity_for(declarator, unit.refuse("a '{}' cannot be copied", name_of(declarator.type)));
     }
     Variable* variable =
         describe(unit, unit.add_variable(unit.text(declarator.name), declarator.type, declarator.loc), declarator);

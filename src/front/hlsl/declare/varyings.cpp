@@ -1,4 +1,4 @@
-// From semantics to built-ins and locations.
+// Takes an entry point's parameters apart, and finds what each semantic means.
 
 #include "front/hlsl/declare/varyings.h"
 
@@ -11,9 +11,7 @@
 namespace sheen::hlsl {
 namespace {
 
-using front::Stages;
 using spv::BuiltIn;
-using spv::Decoration;
 
 /// A semantic that is a built-in in some stages. In the others it is passed on like any other.
 struct SystemValue {
@@ -32,7 +30,7 @@ constexpr Stages domain = Stage::TessEvaluation;
 constexpr Stages geometry = Stage::Geometry;
 constexpr Stages pixel = Stage::Fragment;
 constexpr Stages mesh = Stage::Mesh;
-constexpr Stages groups = {Stage::Compute, Stage::Task, Stage::Mesh};
+constexpr Stages groups = group_stages;
 constexpr Stages between = hull | domain | geometry;
 constexpr Stages before_pixels = vertex | domain | geometry | mesh;
 
@@ -71,6 +69,15 @@ constexpr SystemValue system_values[] = {
     {"sv_shadingrate", BuiltIn::ShadingRateKHR, pixel, {}, Base::Uint},
     {"sv_shadingrate", BuiltIn::PrimitiveShadingRateKHR, {}, vertex | geometry | mesh, Base::Uint},
     {"sv_cullprimitive", BuiltIn::CullPrimitiveEXT, {}, mesh, Base::Bool},
+
+    // As `vk::builtin` names them. A semantic has been put in lower case, and so cannot be one of these.
+    {"PointSize", BuiltIn::PointSize, between, before_pixels | hull, Base::Float},
+    {"HelperInvocation", BuiltIn::HelperInvocation, pixel, {}, Base::Bool},
+    {"BaseVertex", BuiltIn::BaseVertex, vertex, {}, Base::Int},
+    {"BaseInstance", BuiltIn::BaseInstance, vertex, {}, Base::Int},
+    {"DrawIndex", BuiltIn::DrawIndex, vertex | mesh | Stage::Task, {}, Base::Int},
+    {"DeviceIndex", BuiltIn::DeviceIndex, vertex | between | pixel | groups, {}, Base::Int},
+    {"ViewportMaskNV", BuiltIn::ViewportMaskNV, {}, before_pixels, Base::Int, 1, 1},
 };
 // clang-format on
 
@@ -86,17 +93,6 @@ struct Inherited {
     bool spells_index = false;
     std::optional<uint32_t> location;
 };
-
-/// Saturates, which no device's limit comes near.
-uint32_t slot_count(const Type* type) {
-    if (is_array(type)) {
-        return std::min(type->count, 0xFFFFU) * std::min(slot_count(type->element), 0xFFFFU);
-    }
-    const Numeric numeric = numeric_of(type);
-    const bool is_long =
-        ir::bit_width(type->scalar) == 64 && (numeric.is_grid() ? numeric.columns : numeric.count()) > 2;
-    return (numeric.is_grid() ? numeric.rows : 1) * (is_long ? 2 : 1);
-}
 
 /// The names that Direct3D 9 had for system values.
 std::string modern_name(const Unit& unit, std::string name, bool is_output) {
@@ -154,7 +150,9 @@ private:
         } else if (is_resource(innermost(type)) && unit_.follows_fxc() && !port_.is_output) {
             varying.resource = declare_uniform_parameter(unit_, declarator);
         } else if (!is_numeric(innermost(type)) && structure_of(innermost(type)) == nullptr) {
-            unit_.error_at(declarator.loc, "'{}' cannot pass between stages", name_of(type));
+            if (!type->is_error()) {
+                unit_.error_at(declarator.loc, "'{}' cannot pass between stages", name_of(type));
+            }
         } else if (is_array(type) && system == nullptr && declarator.attribute("vk::builtin") == nullptr &&
                    (is_by_register || type->holds.has({front::Holds::Struct, front::Holds::Bool}))) {
             for (uint32_t index = 0; index < type->count && !unit_.context.diagnostics.has_errors(); ++index) {
@@ -192,10 +190,10 @@ private:
         return nullptr;
     }
 
-    static void number(Varying& leaf, Inherited& inherited) {
+    void number(Varying& leaf, Inherited& inherited) {
         leaf.index = inherited.index;
-        leaf.spelling = inherited.spells_index ? format_text("{}{}", inherited.semantic, inherited.index)
-                                               : std::string(inherited.semantic);
+        leaf.spelling = inherited.spells_index ? unit_.join({inherited.semantic, std::to_string(inherited.index)})
+                                               : inherited.semantic;
         leaf.location = inherited.location;
         inherited.index += slot_count(leaf.type);
         inherited.spells_index = true;
@@ -214,17 +212,25 @@ private:
         }
 
         if (const Attribute* named = declarator.attribute("vk::builtin")) {
-            const spv::Enumerant* built_in = spv::find(spv::Kind::BuiltIn, unit_.text_in(*named));
-            if (built_in == nullptr) {
-                unit_.error_at(named->loc, "'{}' is not a built-in of SPIR-V", unit_.text_in(*named));
-                return;
+            const std::string_view name = unit_.text_in(*named);
+            if (const SystemValue* row = name.starts_with("sv_") ? nullptr : find_system_value(name)) {
+                take_system_value(leaf, *row, numeric);
+            } else {
+                unit_.error_at(named->loc, "the built-in '{}' is not supported as an {} of the {} stage", name,
+                               port_.is_output ? "output" : "input", info(stage_.stage).name);
             }
-            leaf.built_in = static_cast<BuiltIn>(built_in->value);
-            leaf.stored = leaf.type;
         } else if (declarator.has(Modifier::Indices)) {
             const uint32_t count = std::clamp(numeric.count(), 1U, 3U);
             leaf.built_in = std::array{BuiltIn::PrimitivePointIndicesEXT, BuiltIn::PrimitiveLineIndicesEXT,
                                        BuiltIn::PrimitiveTriangleIndicesEXT}[count - 1];
+            const spv::ExecutionMode topology =
+                std::array{spv::ExecutionMode::OutputPoints, spv::ExecutionMode::OutputLinesEXT,
+                           spv::ExecutionMode::OutputTrianglesEXT}[count - 1];
+            leaf.stored = unit_.types.vector(Base::Uint, count);
+            if (component_count(leaf.type) != count || !stage_.has_mode(topology)) {
+                unit_.error_at(leaf.loc, "'{}' does not hold the indices of one primitive of this topology",
+                               name_of(leaf.type));
+            }
         } else if (system != nullptr) {
             take_system_value(leaf, *system, numeric);
         } else if (leaf.semantic.empty()) {
@@ -235,14 +241,36 @@ private:
                 unit_.error_at(leaf.loc, "a render target's colour cannot have 64 bits");
             }
         } else if ((leaf.semantic.starts_with("sv_") && system_value_index.find(leaf.semantic) == nullptr) ||
-                   (groups.has(stage_.stage) && !port_.is_output) ||
-                   (stage_.stage == Stage::Fragment && port_.is_output)) {
+                   !has_locations()) {
             unit_.error_at(leaf.loc, "'{}' is not an {} of the {} stage", leaf.spelling,
                            port_.is_output ? "output" : "input", info(stage_.stage).name);
         }
     }
 
+    bool has_locations() const {
+        if (port_.vertices != 0 || port_.is_per_patch) {
+            return true;
+        }
+        return (port_.is_output ? vertex | domain | geometry : vertex | pixel).has(stage_.stage);
+    }
+
+    /// Where a stage has an array of vertices, a built-in belongs either in it or outside it.
+    bool is_in_its_place(BuiltIn built_in) const {
+        const bool is_of_vertex = built_in == BuiltIn::Position || built_in == BuiltIn::PointSize ||
+                                  built_in == BuiltIn::ClipDistance || built_in == BuiltIn::CullDistance;
+        if (stage_.stage == Stage::Mesh && port_.is_output) {
+            return port_.vertices != 0 && port_.is_per_primitive != is_of_vertex;
+        }
+        const bool has_array = (port_.is_output ? hull : between).has(stage_.stage);
+        return (port_.vertices != 0) == (has_array && is_of_vertex);
+    }
+
     void take_system_value(Varying& leaf, const SystemValue& system, Numeric numeric) {
+        if (!is_in_its_place(system.built_in)) {
+            unit_.error_at(leaf.loc, "'{}' {} among the values of each vertex or primitive here",
+                           leaf.spelling.empty() ? system.name : leaf.spelling,
+                           port_.vertices != 0 ? "cannot stand" : "must stand");
+        }
         const bool is_linear =
             system.built_in == BuiltIn::BaryCoordKHR && leaf.interpolation.has(Modifier::NoPerspective);
         leaf.built_in = is_linear ? BuiltIn::BaryCoordNoPerspKHR : system.built_in;
@@ -268,211 +296,43 @@ private:
     Port port_;
 };
 
-Variable* add_stage_variable(Unit& unit, std::string_view name, const Type* stored, Port port, SourceLoc loc) {
-    const auto storage = port.is_output ? spv::StorageClass::Output : spv::StorageClass::Input;
-    Variable* variable =
-        unit.add_global(unit.tree.arena.copy_text(format_text("{}.var.{}", port.is_output ? "out" : "in", name)),
-                        port.vertices != 0 ? unit.types.array(stored, port.vertices) : stored, storage, loc);
-    const bool must_be_flat = stored->holds.has({front::Holds::Integer, front::Holds::Wide});
-    if (must_be_flat && !port.is_output && unit.stage != nullptr && unit.stage->stage == Stage::Fragment) {
-        unit.decorate(variable, Decoration::Flat);
-    }
-    if (port.is_per_primitive) {
-        unit.decorate(variable, Decoration::PerPrimitiveEXT);
-    }
-    if (port.stream != 0) {
-        unit.decorate(variable, Decoration::Stream, {port.stream});
-    }
-    return variable;
-}
-
-/// An entry point may have each built-in only once. A function that several reach must find the same variable in all.
-Variable* built_in_variable(Unit& unit, BuiltIn built_in, const Type* stored, Port port, SourceLoc loc) {
-    for (Variable* known : unit.built_ins) {
-        if (unit.module.decoration_word(known->decorations, Decoration::BuiltIn) == spv::word(built_in) &&
-            (known->storage == spv::StorageClass::Output) == port.is_output) {
-            return known;
-        }
-    }
-    Variable* variable = add_stage_variable(unit, spv::find(built_in)->name, stored, port, loc);
-    unit.decorate(variable, Decoration::BuiltIn, {spv::word(built_in)});
-    variable->flags = VariableFlag::BuiltIn;
-    variable->precision = front::Precision::None;
-    if (built_in == BuiltIn::TessLevelOuter || built_in == BuiltIn::TessLevelInner) {
-        unit.decorate(variable, Decoration::Patch);
-    }
-    if (built_in == BuiltIn::HelperInvocation) {
-        variable->memory = front::Memory::Volatile;
-    }
-    return unit.built_ins.emplace_back(variable);
-}
-
-/// All distances of one kind share an array, in the order of their indices.
-void pack_distances(Unit& unit, std::span<Varying* const> leaves, BuiltIn built_in) {
-    std::vector<Varying*> distances;
-    std::ranges::copy_if(leaves, std::back_inserter(distances),
-                         [&](const Varying* leaf) { return leaf->built_in == built_in; });
-    std::ranges::stable_sort(distances, {}, &Varying::index);
-    uint32_t count = 0;
-    for (Varying* leaf : distances) {
-        leaf->first_element = count;
-        count += static_cast<uint32_t>(component_count(leaf->type));
-    }
-    for (Varying* leaf : distances) {
-        leaf->stored = unit.types.array(unit.types.scalar(Base::Float), count);
-    }
-}
-
-void add_modes_for(Unit& unit, const Varying& leaf) {
-    using enum spv::ExecutionMode;
-    if (leaf.built_in == BuiltIn::FragDepth) {
-        unit.stage->add_mode(unit.module, DepthReplacing);
-        if (leaf.semantic != "sv_depth") {
-            unit.stage->add_mode(unit.module, leaf.semantic == "sv_depthlessequal" ? DepthLess : DepthGreater);
-        }
-    } else if (leaf.built_in == BuiltIn::FragStencilRefEXT) {
-        unit.stage->add_mode(unit.module, StencilRefReplacingEXT);
-    }
-}
-
-void describe(Unit& unit, Varying& leaf) {
-    Variable* variable = leaf.variable;
-    const auto add_once = [&](Decoration kind) {
-        if (ir::find_decoration(variable->decorations, kind) == nullptr) {
-            unit.decorate(variable, kind);
-        }
-    };
-    const Stage stage = unit.stage->stage;
-    const bool is_barycentric = leaf.built_in == BuiltIn::BaryCoordKHR || leaf.built_in == BuiltIn::BaryCoordNoPerspKHR;
-    if ((!leaf.built_in || is_barycentric) && stage == (leaf.port.is_output ? Stage::Mesh : Stage::Fragment)) {
-        for (const auto& [modifier, kind] : {std::pair(Modifier::NoInterpolation, Decoration::Flat),
-                                             {Modifier::NoPerspective, Decoration::NoPerspective},
-                                             {Modifier::Centroid, Decoration::Centroid},
-                                             {Modifier::Sample, Decoration::Sample}}) {
-            if (leaf.interpolation.has(modifier) && !(is_barycentric && modifier == Modifier::NoPerspective)) {
-                add_once(kind);
-            }
-        }
-    }
-    if (leaf.port.is_per_patch && !leaf.built_in) {
-        add_once(Decoration::Patch);
-    }
-    if (const Attribute* index = find_attribute(leaf.attributes, "vk::index")) {
-        unit.decorate(variable, Decoration::Index, {unit.number_in(*index)});
-    }
-    if (unit.options.keep_semantics && !leaf.spelling.empty() &&
-        ir::find_decoration(variable->decorations, Decoration::UserSemantic) == nullptr) {
-        unit.decorate_with_text(variable, Decoration::UserSemantic, leaf.spelling);
-    }
-    unit.add_decorations(leaf.attributes, variable->decorations);
-    add_modes_for(unit, leaf);
-}
-
-uint32_t location_in(std::vector<std::string>& list, const Varying& leaf) {
-    const std::string name = format_text("{}{}", leaf.semantic, leaf.index);
-    const auto place = static_cast<uint32_t>(std::ranges::find(list, name) - list.begin());
-    if (place == list.size()) {
-        list.push_back(name);
-    }
-    return place;
-}
-
-/// FXC lets two inputs share a semantic.
-void check_semantics_differ(Unit& unit, std::vector<Varying*> leaves) {
-    const auto key = [](const Varying* leaf) {
-        return std::tie(leaf->port.stream, leaf->port.is_per_patch, leaf->semantic, leaf->index);
-    };
-    std::ranges::stable_sort(leaves, {}, key);
-    for (size_t index = 1; index < leaves.size(); ++index) {
-        const Varying& first = *leaves[index - 1];
-        Varying& second = *leaves[index];
-        if (key(&first) != key(&second) || second.semantic.empty() || (second.built_in && !second.port.is_output)) {
-            continue;
-        }
-        const bool are_alike = first.is_row == second.is_row && first.type->count == second.type->count &&
-                               ir::is_float(first.type->scalar) == ir::is_float(second.type->scalar);
-        if (!unit.follows_fxc() || second.port.is_output || !are_alike) {
-            unit.error_at(second.loc, "the semantic '{}' is used twice", second.spelling);
-        }
-        second.parts = {leaves[index - 1]};
-    }
-}
-
-void place_side(Unit& unit, bool is_output) {
-    std::vector<Varying*> leaves;
-    for (Varying& varying : unit.stage->varyings) {
-        if (varying.is_leaf && varying.port.is_output == is_output) {
-            leaves.push_back(&varying);
-        }
-    }
-    check_semantics_differ(unit, leaves);
-    pack_distances(unit, leaves, BuiltIn::ClipDistance);
-    pack_distances(unit, leaves, BuiltIn::CullDistance);
-
-    // The two halves of tessellation need not declare their values in one order.
-    const Stage stage = unit.stage->stage;
-    if (unit.options.alphabetical_locations || stage == (is_output ? Stage::TessControl : Stage::TessEvaluation)) {
-        std::ranges::stable_sort(leaves, {}, &Varying::spelling);
-    }
-
-    uint32_t next = 0;
-    const Varying* numbered = nullptr;
-    const Varying* unnumbered = nullptr;
-    for (Varying* leaf : leaves) {
-        if (!leaf->parts.empty()) {
-            leaf->variable = leaf->parts[0]->variable;
-            leaf->parts.clear();
-            continue;
-        }
-        if (leaf->built_in) {
-            leaf->variable = built_in_variable(unit, *leaf->built_in, leaf->stored, leaf->port, leaf->loc);
-        } else {
-            leaf->variable = add_stage_variable(unit, leaf->spelling, leaf->stored, leaf->port, leaf->loc);
-            (leaf->location ? numbered : unnumbered) = leaf;
-            if (Options::SemanticLists* lists = unit.options.semantic_lists; lists != nullptr && !leaf->location) {
-                leaf->location =
-                    location_in(stage == Stage::Vertex && !is_output ? lists->attributes : lists->varyings, *leaf);
-            }
-            unit.decorate(leaf->variable, Decoration::Location, {leaf->location.value_or(next)});
-            next += slot_count(leaf->type);
-        }
-        describe(unit, *leaf);
-    }
-    if (numbered != nullptr && unnumbered != nullptr) {
-        unit.error_at(unnumbered->loc, "'{}' needs a 'vk::location', because '{}' has one", unnumbered->spelling,
-                      numbered->spelling);
-    }
-}
-
 }  // namespace
 
+uint32_t slot_count(const Type* type) {
+    if (is_array(type)) {
+        return std::min(type->count, 0xFFFFU) * std::min(slot_count(type->element), 0xFFFFU);
+    }
+    const Numeric numeric = numeric_of(type);
+    const bool is_long =
+        ir::bit_width(type->scalar) == 64 && (numeric.is_grid() ? numeric.columns : numeric.count()) > 2;
+    return (numeric.is_grid() ? numeric.rows : 1) * (is_long ? 2 : 1);
+}
+
 void StageInterface::add_mode(ir::Module& module, spv::ExecutionMode mode, std::initializer_list<uint32_t> words) {
-    if (std::ranges::find(entry_point.modes, mode, &ir::ExecutionMode::kind) == entry_point.modes.end()) {
+    if (!has_mode(mode)) {
         entry_point.modes.push_back({mode, module.literals({words.begin(), words.size()})});
     }
 }
 
 Varying* add_varying(Unit& unit, const Declarator& declarator, const Type* type, Port port) {
     Inherited nothing;
+    if (!unit.can_take_apart(type, std::max(port.vertices, 1U))) {
+        type = unit.tree.types.error();
+    }
     return VaryingBuilder(unit, port).add_declared(declarator, type, nothing, {});
-}
-
-void place_varyings(Unit& unit) {
-    place_side(unit, false);
-    place_side(unit, true);
-}
-
-Expr* built_in_input(Unit& unit, BuiltIn built_in, const Type* type) {
-    return convert(
-        unit, unit.tree.as_value(unit.tree.variable(built_in_variable(unit, built_in, type, {}, unit.tree.loc))), type);
 }
 
 bool has_derivatives(Unit& unit) {
     if (unit.stage == nullptr) {
-        return true;
+        // The initialiser of a static is read before any entry point.
+        return unit.routine != nullptr || unit.options.profile.stage == Stage::Fragment;
     }
     unit.stage->uses_derivatives = true;
-    return unit.stage->stage == Stage::Fragment || unit.stage->derivative_groups;
+    const bool has_quads = unit.stage->stage == Stage::Fragment || unit.stage->derivative_groups;
+    if (has_quads && !unit.options.profile.stage) {
+        unit.need_stage(unit.stage->stage, "derivatives");
+    }
+    return has_quads;
 }
 
 }  // namespace sheen::hlsl

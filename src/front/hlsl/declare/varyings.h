@@ -29,7 +29,7 @@ struct Varying {
     bool is_row = false;   ///< Of a row-major matrix.
     std::string semantic;  ///< In lower case, without its index.
     uint32_t index = 0;
-    std::string spelling;
+    std::string_view spelling;
     Modifiers interpolation;
     Attributes attributes;
     std::optional<uint32_t> location;
@@ -55,11 +55,18 @@ struct StageInterface {
     bool uses_derivatives = false;
     bool uses_interlock = false;
 
+    bool has_mode(spv::ExecutionMode mode) const {
+        return std::ranges::find(entry_point.modes, mode, &ir::ExecutionMode::kind) != entry_point.modes.end();
+    }
+
     void add_mode(ir::Module& module, spv::ExecutionMode mode, std::initializer_list<uint32_t> words = {});
 };
 
 /// `type` is that of one vertex.
 Varying* add_varying(Unit& unit, const Declarator& declarator, const Type* type, Port port);
+
+/// How many locations a type takes. It saturates far above any device's limit.
+uint32_t slot_count(const Type* type);
 
 /// Makes the variables, once all varyings of the stage have been added.
 void place_varyings(Unit& unit);

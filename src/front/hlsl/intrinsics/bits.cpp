@@ -39,8 +39,12 @@ template <Base Result>
 Expr* reinterpret(Call& call) {
     const Scalar from = call[0]->type->scalar;
     const uint32_t width = ir::bit_width(scalar_of(Result));
-    if (from == Scalar::Bool || ir::bit_width(from) > width) {
+    if (from == Scalar::Bool || (ir::bit_width(from) > width && width != 16)) {
         return call.refuse_arguments();
+    }
+    if (ir::bit_width(from) > width) {
+        // A wider argument is converted first, as for any function.
+        return bitcast(call, with_base(call.unit, call[0], ir::is_float(from) ? Base::Float16 : Base::Uint16), Result);
     }
     return bitcast(
         call, ir::bit_width(from) < width ? with_base(call.unit, call[0], base_for(front::word_sized(from))) : call[0],

@@ -26,6 +26,19 @@ constexpr NamedNumber named_numbers[] = {
 
 constexpr NameIndex named_number_index(named_numbers);
 
+// clang-format off
+constexpr std::string_view unsupported_names[] = {
+    "AddUint64", "Barrier", "errorf", "GetRemainingRecursionLevels", "source_mark",
+    "Process2DQuadTessFactorsAvg", "Process2DQuadTessFactorsMax", "Process2DQuadTessFactorsMin",
+    "ProcessQuadTessFactorsAvg", "ProcessQuadTessFactorsMax", "ProcessQuadTessFactorsMin",
+    "ProcessTriTessFactorsAvg", "ProcessTriTessFactorsMax", "ProcessTriTessFactorsMin", "ProcessIsolineTessFactors",
+    "GatherCmpGreen", "GatherCmpBlue", "GatherCmpAlpha", "GatherRaw",
+    "InterlockedAdd64", "InterlockedAnd64", "InterlockedOr64", "InterlockedXor64", "InterlockedMin64",
+    "InterlockedMax64", "InterlockedExchange64", "InterlockedCompareExchange64", "InterlockedCompareStore64",
+    "FeedbackTexture2D", "FeedbackTexture2DArray", "RWTexture2DMS", "RWTexture2DMSArray",
+};
+// clang-format on
+
 Base base_in(Domain domain, Base base) {
     if (is_adaptable(base)) {
         base = is_float(base) ? Base::Float : Base::Int;
@@ -48,15 +61,21 @@ Base base_in(Domain domain, Base base) {
 }
 
 /// The letter for each of `count` arguments; nothing if the function does not take that many.
-std::optional<std::string> letters_for(std::string_view parameters, size_t count) {
-    std::string letters(parameters);
-    const size_t least = std::min(letters.find_first_of("|."), letters.size());
-    std::erase(letters, '|');
-    if (letters.ends_with('.')) {
-        letters.pop_back();
-        letters.resize(std::max(count, letters.size()), 'p');
+std::optional<SmallVector<char>> letters_for(std::string_view parameters, size_t count) {
+    SmallVector<char> letters;
+    bool may_stop = false;
+    for (const char letter : parameters) {
+        if (letter == '|') {
+            may_stop = true;
+        } else if (letter == '.') {
+            letters.resize(count, 'p');
+        } else if (letters.size() < count) {
+            letters.push_back(letter);
+        } else if (!may_stop) {
+            return std::nullopt;
+        }
     }
-    return count >= least && count <= letters.size() ? std::optional(letters.substr(0, count)) : std::nullopt;
+    return letters.size() == count ? std::optional(letters) : std::nullopt;
 }
 
 Expr* prepare(Call& call, Expr* argument, char letter, const Type* generic) {
@@ -135,12 +154,9 @@ const Type* Call::type_argument(const Type* fallback) const {
 }
 
 Expr* Call::refuse_arguments() const {
-    std::string given;
-    for (const Expr* argument : arguments) {
-        given += (given.empty() ? "" : ", ") + name_of(argument->type);
-    }
     return unit.error("'{}'{} cannot take the arguments ({})", row.name,
-                      object != nullptr ? format_text(" of '{}'", name_of(object->type)) : "", given);
+                      object != nullptr ? format_text(" of '{}'", name_of(object->type)) : "",
+                      names_of_types(arguments));
 }
 
 const Intrinsic* find_intrinsic(std::string_view name) {
@@ -166,6 +182,10 @@ const Intrinsic* find_method(const Object& object, std::string_view name) {
     }
 }
 
+bool is_unsupported(std::string_view name) {
+    return std::ranges::find(unsupported_names, name) != std::end(unsupported_names);
+}
+
 bool takes(const Intrinsic& intrinsic, size_t argument_count) {
     return letters_for(intrinsic.parameters, argument_count).has_value();
 }
@@ -185,12 +205,15 @@ Expr* call_intrinsic(Unit& unit, const Intrinsic& intrinsic, Expr* object, Exprs
         return tree.error();
     }
     Call call{unit, tree, intrinsic, object, ExprList(arguments), template_arguments, Steps(tree)};
-    const std::optional<std::string> letters = letters_for(intrinsic.parameters, arguments.size());
+    const std::optional<SmallVector<char>> letters = letters_for(intrinsic.parameters, arguments.size());
     if (!letters) {
         return call.refuse_arguments();
     }
+    if (!intrinsic.stages.empty()) {
+        unit.need_stage(intrinsic.stages, intrinsic.name);
+    }
     bool is_weak = false;
-    const Type* generic = generic_type(call, *letters, is_weak);
+    const Type* generic = generic_type(call, {letters->data(), letters->size()}, is_weak);
     if (generic->is_error()) {
         return tree.error();
     }

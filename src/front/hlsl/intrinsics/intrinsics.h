@@ -11,6 +11,9 @@ struct Intrinsic;
 const Intrinsic* find_intrinsic(std::string_view name);
 const Intrinsic* find_method(const Object& object, std::string_view name);
 
+/// Whether DXC has a function, method or type of this name that sheen lacks.
+bool is_unsupported(std::string_view name);
+
 bool takes(const Intrinsic& intrinsic, size_t argument_count);
 
 /// The value of a name such as `RAY_FLAG_NONE` or `ResourceDescriptorHeap`; null if it is no such name.

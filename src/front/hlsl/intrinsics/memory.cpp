@@ -1,7 +1,6 @@
 // Buffers, device addresses, atomic operations and barriers.
 
 #include "front/hlsl/declare/resources.h"
-#include "front/hlsl/declare/varyings.h"
 #include "front/hlsl/intrinsics/table.h"
 
 namespace sheen::hlsl {
@@ -62,7 +61,7 @@ Expr* interlock(Call& call, Expr* place, bool takes_bits) {
     spv::Scope scope = spv::Scope::Device;
     Expr* pointer = shared_pointer(call, place, scope);
     if (pointer == nullptr) {
-        return unit.error("'{}' needs a scalar in a writable resource or in groupshared memory", call.row.name);
+        return unit.refuse("'{}' needs a scalar in a writable resource or in groupshared memory", call.row.name);
     }
 
     const Scalar chosen_by = takes_bits && ir::is_signed(call[1]->type->scalar) && !is_adaptable(base_of(call[1]->type))
@@ -110,10 +109,8 @@ constexpr uint32_t device_memory = spv::word(MemorySemantics::UniformMemory) | s
 Expr* barrier(Call& call) {
     front::TreeBuilder& tree = call.tree;
     const uint32_t memory = call.row.detail & ~with_sync;
-    const StageInterface* stage = call.unit.stage;
-    if (call.row.detail != device_memory && stage != nullptr &&
-        !front::Stages{Stage::Compute, Stage::Task, Stage::Mesh}.has(stage->stage)) {
-        return call.unit.error("'{}' needs a stage that has thread groups", call.row.name);
+    if (call.row.detail != device_memory) {
+        call.unit.need_stage(group_stages, call.row.name);
     }
     Expr* group = tree.u32(spv::word(spv::Scope::Workgroup));
     Expr* scope = memory == group_memory ? group : tree.u32(spv::word(spv::Scope::Device));
@@ -199,7 +196,7 @@ private:
                 visit(type->element, offset + index * static_cast<uint32_t>(layouts.array_stride(type, rules)),
                       row_major);
             }
-        } else if (!is_numeric(type)) {
+        } else if (type->is(TypeKind::Struct)) {
             for (size_t index = 0; index < type->record->fields.size(); ++index) {
                 const front::Field& field = type->record->fields[index];
                 visit(field.type, offset + static_cast<uint32_t>(layouts.of(*type->record, rules).offsets[index]),
@@ -280,11 +277,11 @@ private:
 /// Null after an error.
 const Type* raw_type(Call& call, const Type* fallback) {
     const Type* type = call.type_argument(fallback);
-    if (type != nullptr && (component_count(type) > max_raw_components || object_of(innermost(type)) != nullptr)) {
-        call.unit.error("'{}' of '{}' is not supported", call.row.name, name_of(type));
+    if (type != nullptr && (part_count(type) > max_raw_components || object_of(innermost(type)) != nullptr)) {
+        call.unit.refuse("'{}' of '{}' is not supported", call.row.name, name_of(type));
         return nullptr;
     }
-    return type;
+    return type != nullptr && call.unit.can_take_apart(type) ? type : nullptr;
 }
 
 Expr* load_bytes(Call& call) {
@@ -301,7 +298,11 @@ Expr* store_bytes(Call& call) {
     if (!call.object_type().of->is_writable()) {
         return call.unit.error("'{}' cannot be written to", name_of(call.object->type));
     }
-    RawAccess(call, call[0]).store(call.steps.value(convert(call.unit, call[1], type)), 0, call.unit.options.row_major);
+    Expr* value = convert(call.unit, call[1], type);
+    if (value->is_error()) {
+        return value;
+    }
+    RawAccess(call, call[0]).store(call.steps.value(value), 0, call.unit.options.row_major);
     return call.tree.nothing();
 }
 

@@ -82,7 +82,8 @@ Expr* interpolate(Call& call, Varying& input) {
 }
 
 Expr* is_helper_lane(Call& call) {
-    const bool is_pixel = call.unit.stage == nullptr || call.unit.stage->stage == Stage::Fragment;
+    const bool is_pixel =
+        (call.unit.stage != nullptr ? call.unit.stage->stage : call.unit.options.profile.stage) == Stage::Fragment;
     return is_pixel ? call.tree.operation(spv::Op::IsHelperInvocationEXT, call.type(Base::Bool), {})
                     : call.tree.boolean(false);
 }
@@ -110,12 +111,23 @@ Expr* dispatch_mesh(Call& call) {
     return call.effect(Op::EmitMeshTasks, {call[0], call[1], call[2], tree.address_of(payload)});
 }
 
+Expr* read_clock(Call& call) {
+    const std::optional<int64_t> scope = call.tree.is_known(call[0]) ? call.tree.integer_value(call[0]) : std::nullopt;
+    if (scope != spv::word(spv::Scope::Device) && scope != spv::word(spv::Scope::Subgroup)) {
+        return call.unit.refuse("'vk::ReadClock' takes 'vk::DeviceScope' or 'vk::SubgroupScope'");
+    }
+    return call.tree.operation(spv::Op::ReadClockKHR, call.type(Base::Uint64), call.arguments);
+}
+
 Expr* print(Call& call) {
     if (!call[0]->type->is(TypeKind::String)) {
         return call.refuse_arguments();
     }
     for (Expr*& argument : call.arguments) {
         argument = settle(call.unit, argument);
+        if (argument->type->is(TypeKind::Void)) {
+            return call.refuse_arguments();
+        }
     }
     return call.tree.extended("NonSemantic.DebugPrintf", 1, call.tree.types.void_type(), call.arguments);
 }
@@ -166,7 +178,7 @@ Expr* use_stream(Call& call) {
 }
 
 Expr* refuse(Call& call) {
-    return call.unit.error("'{}' is not supported: Vulkan has nothing like it", call.row.name);
+    return call.unit.refuse("'{}' is not supported: Vulkan has nothing like it", call.row.name);
 }
 
 using enum Domain;
@@ -191,13 +203,12 @@ constexpr Intrinsic functions[] = {
         return call.tree.operation(spv::Op::ImageSparseTexelsResident, call.type(Base::Bool), call.arguments);
     }},
     {"SetMeshOutputCounts", "uu", Any, {},
-        [](Call& call) { return call.effect(spv::Op::SetMeshOutputsEXT, call.arguments); }},
-    {"DispatchMesh", "uuup", Any, {}, dispatch_mesh},
+        [](Call& call) { return call.effect(spv::Op::SetMeshOutputsEXT, call.arguments); }, 0, Stage::Mesh},
+    {"DispatchMesh", "uuup", Any, {}, dispatch_mesh, 0, Stage::Task},
     {"printf", "p.", Any, {}, print},
     {"DebugBreak", "", Any, {},
         [](Call& call) { return call.tree.extended("NonSemantic.DebugBreak", 1, call.tree.types.void_type(), {}); }},
-    {"vk::ReadClock", "u", Any, {},
-        [](Call& call) { return call.tree.operation(spv::Op::ReadClockKHR, call.type(Base::Uint64), call.arguments); }},
+    {"vk::ReadClock", "u", Any, {}, read_clock},
     {"vk::ext_execution_mode", "p.", Any, {}, execution_mode},
     {"vk::ext_execution_mode_id", "p.", Any, {}, execution_mode, 1},
     {"abort", ".", Any, {}, refuse},
@@ -208,8 +219,8 @@ constexpr Intrinsic functions[] = {
 };
 
 constexpr Intrinsic stream_methods[] = {
-    {"Append", "p", Any, {}, use_stream},
-    {"RestartStrip", "", Any, {}, use_stream},
+    {"Append", "p", Any, {}, use_stream, 0, Stage::Geometry},
+    {"RestartStrip", "", Any, {}, use_stream, 0, Stage::Geometry},
 };
 // clang-format on
 
@@ -227,9 +238,7 @@ const Intrinsic* find_stream_method(std::string_view name) {
 }
 
 Expr* discard(Unit& unit) {
-    if (unit.stage != nullptr && unit.stage->stage != Stage::Fragment) {
-        return unit.error("only a pixel shader can discard");
-    }
+    unit.need_stage(Stage::Fragment, "discard");
     const bool demotes = unit.options.discard_demotes || unit.options.target.spirv_minor >= 6;
     return unit.tree.operation(demotes ? Op::Demote : Op::Kill, unit.tree.types.void_type(), {});
 }

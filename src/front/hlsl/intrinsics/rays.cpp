@@ -88,7 +88,8 @@ Expr* end_hit(Call& call) {
     const Unit& unit = call.unit;
     const auto is_copy_of_payload = [&](const Parameter& parameter) {
         const std::vector<Parameter>& own = unit.stage->routine->parameters;
-        return parameter.is_passed() && parameter.has(Modifier::Out) && !own.empty() && parameter.type == own[0].type;
+        return parameter.is_passed() && parameter.has(Modifier::Out) && !own.empty() && own[0].alias != nullptr &&
+               parameter.type == own[0].type;
     };
     if (unit.stage != nullptr && unit.routine != nullptr) {
         for (const Parameter& parameter : unit.routine->parameters) {
@@ -130,9 +131,12 @@ Expr* query(Call& call) {
 constexpr Domain any = Domain::Any;
 using enum Gives;
 
+constexpr Stages tracing = {Stage::RayGeneration, Stage::ClosestHit, Stage::Miss};
+constexpr Stages along_ray = hit_stages | Stage::Miss;
+
 template <Gives Result>
-constexpr Intrinsic reads(std::string_view name, BuiltIn built_in) {
-    return {name, "", any, {}, input<Result>, spv::word(built_in)};
+constexpr Intrinsic reads(std::string_view name, BuiltIn built_in, Stages stages = hit_stages) {
+    return {name, "", any, {}, input<Result>, spv::word(built_in), stages};
 }
 
 template <Gives Result>
@@ -145,25 +149,25 @@ constexpr Intrinsic asks(std::string_view name, spv::Op opcode) {
 
 // clang-format off
 constexpr Intrinsic functions[] = {
-    {"TraceRay", "*uuuuupo", any, {}, trace_ray},
-    {"CallShader", "uo", any, {}, call_shader},
-    {"ReportHit", "fu*", any, {}, report_hit},
-    {"IgnoreHit", "", any, Op::IgnoreIntersection, end_hit},
-    {"AcceptHitAndEndSearch", "", any, Op::TerminateRay, end_hit},
-    reads<Uint3>("DispatchRaysIndex", BuiltIn::LaunchIdKHR),
-    reads<Uint3>("DispatchRaysDimensions", BuiltIn::LaunchSizeKHR),
-    reads<Float3>("WorldRayOrigin", BuiltIn::WorldRayOriginKHR),
-    reads<Float3>("WorldRayDirection", BuiltIn::WorldRayDirectionKHR),
+    {"TraceRay", "*uuuuupo", any, {}, trace_ray, 0, tracing},
+    {"CallShader", "uo", any, {}, call_shader, 0, tracing | Stage::Callable},
+    {"ReportHit", "fu*", any, {}, report_hit, 0, Stage::Intersection},
+    {"IgnoreHit", "", any, Op::IgnoreIntersection, end_hit, 0, Stage::AnyHit},
+    {"AcceptHitAndEndSearch", "", any, Op::TerminateRay, end_hit, 0, Stage::AnyHit},
+    reads<Uint3>("DispatchRaysIndex", BuiltIn::LaunchIdKHR, ray_stages),
+    reads<Uint3>("DispatchRaysDimensions", BuiltIn::LaunchSizeKHR, ray_stages),
+    reads<Float3>("WorldRayOrigin", BuiltIn::WorldRayOriginKHR, along_ray),
+    reads<Float3>("WorldRayDirection", BuiltIn::WorldRayDirectionKHR, along_ray),
     reads<Float3>("ObjectRayOrigin", BuiltIn::ObjectRayOriginKHR),
     reads<Float3>("ObjectRayDirection", BuiltIn::ObjectRayDirectionKHR),
-    reads<Float>("RayTMin", BuiltIn::RayTminKHR),
-    reads<Float>("RayTCurrent", BuiltIn::RayTmaxKHR),
-    reads<Uint>("RayFlags", BuiltIn::IncomingRayFlagsKHR),
+    reads<Float>("RayTMin", BuiltIn::RayTminKHR, along_ray),
+    reads<Float>("RayTCurrent", BuiltIn::RayTmaxKHR, along_ray),
+    reads<Uint>("RayFlags", BuiltIn::IncomingRayFlagsKHR, along_ray),
     reads<Uint>("InstanceIndex", BuiltIn::InstanceId),
     reads<Uint>("InstanceID", BuiltIn::InstanceCustomIndexKHR),
     reads<Uint>("GeometryIndex", BuiltIn::RayGeometryIndexKHR),
     reads<Uint>("PrimitiveIndex", BuiltIn::PrimitiveId),
-    reads<Uint>("HitKind", BuiltIn::HitKindKHR),
+    reads<Uint>("HitKind", BuiltIn::HitKindKHR, {Stage::AnyHit, Stage::ClosestHit}),
     reads<Transposed>("ObjectToWorld", BuiltIn::ObjectToWorldKHR),
     reads<Transposed>("ObjectToWorld3x4", BuiltIn::ObjectToWorldKHR),
     reads<Transform>("ObjectToWorld4x3", BuiltIn::ObjectToWorldKHR),

@@ -30,6 +30,7 @@ struct Intrinsic {
     front::ByScalar instruction;
     Expr* (*expand)(Call&) = nullptr;
     uint32_t detail = 0;
+    Stages stages;  ///< Those that have it; empty for all.
 };
 
 struct Call {

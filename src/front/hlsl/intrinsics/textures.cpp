@@ -64,6 +64,9 @@ public:
         }
         Expr* pair = call.steps.value(
             call.tree.operation(sparse, call.tree.types.pair(call.type(Base::Uint), texel(components)), operands_));
+        if (pair->is_error()) {
+            return pair;
+        }
         call.output(status, call.tree.member(pair, 0));
         return call.tree.member(pair, 1);
     }
@@ -133,7 +136,7 @@ Expr* combine(Call& call, Expr* sampler) {
                            call[0]->variable->is_global() && !call[0]->variable->flags.has(VariableFlag::NeedsMemory);
     if (is_static && call.unit.follows_fxc() &&
         call[0]->variable->initialiser == call.unit.zero(sampler->type)->value()) {
-        return call.unit.error("no global sampler has been assigned to '{}'", call[0]->variable->name);
+        return call.unit.refuse("no global sampler has been assigned to '{}'", call[0]->variable->name);
     }
     return call.tree.operation(Op::SampledImage, type, {image, place_of_resource(call.unit, sampler)});
 }
@@ -263,6 +266,9 @@ Expr* as_position(Unit& unit, Expr* value, uint32_t count) {
 Expr* load(Call& call) {
     front::TreeBuilder& tree = call.tree;
     const ObjectClass& of = *call.object_type().of;
+    if (of.dim == Dim::Cube || of.dim == Dim::SubpassData) {
+        return call.refuse_arguments();
+    }
     const uint32_t count = coordinate_count(of);
     const bool is_multisampled = of.traits.has(ObjectTrait::Multisampled);
     Reader arguments(call);
@@ -274,7 +280,7 @@ Expr* load(Call& call) {
     if (location->is_error() || (offset != nullptr && offset->is_error())) {
         return tree.error();
     }
-    if (!arguments.is_sound() || of.dim == Dim::Cube || of.dim == Dim::SubpassData) {
+    if (!arguments.is_sound()) {
         return call.refuse_arguments();
     }
 
@@ -357,7 +363,7 @@ Expr* sample_position(Call& call) {
         {-2, 6}, {0, -7}, {-4, -6}, {-6, 4}, {-8, 0}, {7, -4}, {6, 7}, {-7, -8},
     };
     // clang-format on
-    if (!call.object_type().of->traits.has(ObjectTrait::Multisampled)) {
+    if (!call.object_type().of->traits.has(ObjectTrait::Multisampled) || call.object_type().of->dim != Dim::Dim2D) {
         return call.refuse_arguments();
     }
     ExprList numbers;
@@ -378,7 +384,7 @@ Expr* sample_legacy(Call& call) {
     Unit& unit = call.unit;
     const Object* sampler = object_of(call[0]->type, ObjectKind::Sampler);
     if (!unit.options.profile.is_before(5, 1) || !unit.options.backward_compatible) {
-        return unit.error("'{}' belongs to Direct3D 9, and needs a profile below 5.1 with -Gec", call.row.name);
+        return unit.refuse("'{}' belongs to Direct3D 9, and needs a profile below 5.1 with -Gec", call.row.name);
     }
     if (sampler == nullptr || call.arguments.size() == 3 ||
         (sampler->of->traits.has(ObjectTrait::Legacy) && sampler->of->dim != Shape)) {
@@ -427,7 +433,7 @@ constexpr Intrinsic methods[] = {
     {"GatherCmp", "pp.", any, {}, gather, lookup::compare},
     {"GatherCmpRed", "pp.", any, {}, gather, lookup::compare},
     {"Load", "p.", any, {}, load},
-    {"SubpassLoad", "|i", any, {}, load_from_subpass},
+    {"SubpassLoad", "|i", any, {}, load_from_subpass, 0, Stage::Fragment},
     {"GetDimensions", "p.", any, {}, dimensions},
     {"GetSamplePosition", "u", any, {}, sample_position},
     {"CalculateLevelOfDetail", "pp", any, {}, level_of_detail, 0},
@@ -494,10 +500,7 @@ Expr* write_texel(Unit& unit, Expr* texture, Expr* position, Expr* value) {
     Expr* texel = is_split ? unit.tree.operation(Op::Bitcast, type, {value}) : cast(unit, value, type);
 
     // A stated format may have more channels than the element, and a write must fill them all.
-    const bool may_be_wider = std::ranges::any_of(unit.resources, [&](const Resource& resource) {
-        return resource.type == texture->type && find_attribute(resource.attributes, "vk::image_format") != nullptr;
-    });
-    if ((may_be_wider || unit.options.unknown_image_formats) && count < 4) {
+    if ((extension_of(texture->type)->has_stated_format || unit.options.unknown_image_formats) && count < 4) {
         texel = initialise(unit, unit.types.vector(texel_base(unit, element), 4),
                            {texel, unit.zero(unit.types.vector(texel_base(unit, element), 4 - count))});
     }

@@ -98,8 +98,8 @@ constexpr uint32_t partitioned = spv::word(GroupOperation::PartitionedExclusiveS
 constexpr Intrinsic functions[] = {
     {"WaveGetLaneCount", "", any, {}, input<spv::BuiltIn::SubgroupSize>},
     {"WaveGetLaneIndex", "", any, {}, input<spv::BuiltIn::SubgroupLocalInvocationId>},
-    {"GetGroupWaveCount", "", any, {}, input<spv::BuiltIn::NumSubgroups>},
-    {"GetGroupWaveIndex", "", any, {}, input<spv::BuiltIn::SubgroupId>},
+    {"GetGroupWaveCount", "", any, {}, input<spv::BuiltIn::NumSubgroups>, 0, group_stages},
+    {"GetGroupWaveIndex", "", any, {}, input<spv::BuiltIn::SubgroupId>, 0, group_stages},
     {"WaveIsFirstLane", "", any, {},
         [](Call& call) { return in_wave(call, GroupNonUniformElect, call.type(Base::Bool), {}); }},
     {"WaveActiveAnyTrue", "b", any, GroupNonUniformAny, plain},

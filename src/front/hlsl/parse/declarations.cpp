@@ -1,6 +1,4 @@
-// Variables, functions, buffers, namespaces and aliases.
-
-#include <charconv>
+// Variables, buffers, namespaces and aliases.
 
 #include "front/hlsl/check/conversions.h"
 #include "front/hlsl/declare/resources.h"
@@ -10,26 +8,6 @@ namespace sheen::hlsl {
 namespace {
 
 using enum TokenKind;
-
-/// The number that follows `prefix`, if that is all of `text`.
-std::optional<uint32_t> number_after(std::string_view prefix, std::string_view text) {
-    uint32_t number = 0;
-    if (!text.starts_with(prefix)) {
-        return std::nullopt;
-    }
-    const auto [stop, error] = std::from_chars(text.begin() + prefix.size(), text.end(), number);
-    return error == std::errc() && stop == text.end() ? std::optional(number) : std::nullopt;
-}
-
-/// 2 if a register for the profile `name`, such as `ps_5_0`, is for this very one; 1 if it is for its stage; else 0.
-int closeness_of_profile(std::string_view name, const Profile& profile) {
-    const bool is_exact = name.size() > 2;
-    const std::optional<Profile> named = profile_named(is_exact ? std::string(name) : format_text("{}_6_0", name));
-    if (!named || named->stage != profile.stage) {
-        return 0;
-    }
-    return !is_exact ? 1 : named->major == profile.major && named->minor == profile.minor ? 2 : 0;
-}
 
 bool is_incomplete(const Type* type) {
     const Structure* structure = structure_of(innermost(type));
@@ -92,8 +70,9 @@ void Parser::parse_declarators(TypeSpec spec, Attributes attributes, const Site&
         if (site.instance != nullptr && tokens_.at(Less)) {
             skip_balanced();
         }
-        if (tokens_.at(LeftParen) && site.statements == nullptr) {
-            return parse_function(declarator, site, qualifier);
+        if (tokens_.at(LeftParen)) {
+            return site.statements == nullptr ? parse_function(declarator, site, qualifier)
+                                              : refuse("declaring a function in a block");
         }
         parse_variable(declarator, site, qualifier);
     } while (tokens_.accept(Comma));
@@ -151,116 +130,6 @@ Symbol Parser::parse_declared_name() {
     return unit_.context.symbols.intern(name);
 }
 
-/// Semantics, registers and offsets. Stops before the colon of a bit-field.
-void Parser::parse_annotations(Declarator& declarator, bool may_be_bit_field) {
-    SmallVector<ProfileRegister, 2> registers;
-    const bool is_result = tokens_.position() > 0 && all_tokens_[tokens_.position() - 1].kind == RightParen;
-    while (tokens_.at(Colon)) {
-        const front::Token& next = tokens_.peek(1);
-        const Entity* entity = may_be_bit_field && next.kind == Identifier ? names_.find(next.symbol) : nullptr;
-        const bool is_width = entity != nullptr && entity->value != nullptr && tree_.integer_value(entity->value) &&
-                              ir::is_integer(declarator.type->scalar);
-        if (may_be_bit_field && (next.kind != Identifier || (is_width && unit_.has_2021_rules()))) {
-            break;
-        }
-        tree_.loc = tokens_.advance().loc;
-
-        if (accept(Keyword::PackOffset)) {
-            declarator.pack_offset = parse_pack_offset();
-        } else if (accept(Keyword::Register)) {
-            tokens_.expect(LeftParen);
-            const std::string_view first = unit_.text(tokens_.peek().symbol);
-            const bool has_profile = tokens_.peek(1).kind == Comma &&
-                                     (first.size() == 2 ? first[1] == 's' : first.find('_') != std::string_view::npos);
-            if (has_profile) {
-                tokens_.advance();
-                tokens_.advance();
-            }
-            registers.push_back({has_profile ? first : "", parse_register()});
-        } else if (const Symbol name = expect_name(); tokens_.at(LeftParen)) {
-            skip_balanced();  // Which stages read or write a member of a ray's payload.
-        } else if (std::exchange(declarator.semantic, name) && is_result && !unit_.follows_fxc()) {
-            unit_.error("the result already has a semantic");
-        }
-    }
-    if (!registers.empty()) {
-        declarator.registers = choose_registers(registers);
-    }
-}
-
-/// Before shader model 5.1, a register for the profile overrules one for its stage, and that one for any. Later the
-/// profile means nothing: FXC takes the first of each kind, and DXC the last.
-std::span<const Register> Parser::choose_registers(std::span<const ProfileRegister> given) {
-    const Profile& profile = unit_.options.profile;
-    const auto closeness = [&](const ProfileRegister& each) {
-        return !profile.is_before(5, 1) ? 0
-               : each.profile.empty()   ? 1
-                                        : 2 * closeness_of_profile(each.profile, profile);
-    };
-    SmallVector<Register> chosen;
-    for (const ProfileRegister& each : given) {
-        bool is_overruled = profile.is_before(5, 1) && closeness(each) == 0;
-        for (const ProfileRegister& other : given) {
-            if (&other == &each || other.place.kind != each.place.kind) {
-                continue;
-            }
-            if (&other < &each && other.profile == each.profile && other.place.number != each.place.number) {
-                unit_.error("these registers contradict each other");
-            }
-            is_overruled = is_overruled || closeness(other) > closeness(each) ||
-                           (closeness(other) == closeness(each) && (&other < &each) == unit_.follows_fxc());
-        }
-        if (!is_overruled) {
-            chosen.push_back(each.place);
-        }
-    }
-    return tree_.arena.copy(chosen);
-}
-
-/// DXC passes over a subscript, which FXC adds to the number.
-Register Parser::parse_register() {
-    Register place;
-    const auto next_word = [&] {
-        return unit_.follows_fxc() ? to_lower(unit_.text(expect_name())) : std::string(unit_.text(expect_name()));
-    };
-    std::string text = next_word();
-    if (!text.starts_with("space")) {
-        const std::optional<uint32_t> number = text.size() == 1 ? 0 : number_after(text.substr(0, 1), text);
-        if (!number && !tokens_.has_failed()) {
-            unit_.error("'{}' is not a register", text);
-        }
-        place = {to_lower(text)[0], number.value_or(0)};
-        if (tokens_.accept(LeftBracket)) {
-            const uint32_t offset =
-                unit_.number_in({"register", tree_.loc, ExprList{convert(unit_, parse_expression(), Base::Int)}});
-            place.number += unit_.follows_fxc() ? offset : 0;
-            tokens_.expect(RightBracket);
-        }
-        text = tokens_.accept(Comma) ? next_word() : "";
-    } else if (unit_.follows_fxc()) {
-        unit_.error("a space needs a register before shader model 6");
-    }
-    place.space = number_after("space", text);
-    if (!text.empty() && !place.space) {
-        unit_.error("'{}' is not a register space", text);
-    }
-    tokens_.expect(RightParen);
-    return place;
-}
-
-uint32_t Parser::parse_pack_offset() {
-    tokens_.expect(LeftParen);
-    const std::string text = to_lower(unit_.text(expect_name()));
-    const std::optional<uint32_t> number = text == "c" ? 0 : number_after("c", text);
-    const std::string_view name = tokens_.accept(Dot) ? unit_.text(expect_name()) : "x";
-    const size_t component = name.size() == 1 ? std::string_view("xyzwrgba").find(name) : std::string_view::npos;
-    if ((!number || component == std::string_view::npos) && !tokens_.has_failed()) {
-        unit_.error("'packoffset' takes a constant register and perhaps one component, as in 'c1.y'");
-    }
-    tokens_.expect(RightParen);
-    return number.value_or(0) * 16 + static_cast<uint32_t>(component % 4) * 4;
-}
-
 /// After the `=`. An array without a size, and `auto`, take their type from it.
 Expr* Parser::parse_initialiser(Declarator& declarator) {
     const SourceLoc loc = tokens_.loc();
@@ -316,15 +185,15 @@ void Parser::parse_variable(Declarator declarator, const Site& site, Scope* qual
     const bool is_effect_object =
         site.block != nullptr && (is_resource(declarator.type) || declarator.type->is(TypeKind::String));
     if (is_effect_object && tokens_.at(Equal) && tokens_.peek(2).kind == Semicolon &&
-        (unit_.follows_fxc() ? std::string(unit_.text(tokens_.peek(1).symbol)) == "NULL"
-                             : to_lower(unit_.text(tokens_.peek(1).symbol)) == "null") &&
-        (unit_.follows_fxc() || !is_resource(declarator.type))) {
+        (unit_.follows_fxc()
+             ? unit_.text(tokens_.peek(1).symbol) == "NULL"
+             : to_lower(unit_.text(tokens_.peek(1).symbol)) == "null" && !is_resource(declarator.type))) {
         tokens_.advance();
         tokens_.advance();
     } else if (tokens_.accept(Equal) && !accept(Keyword::SamplerState)) {
-        Scope* outer = std::exchange(names_.view.scope, qualifier != nullptr ? qualifier : names_.view.scope);
+        const front::Override in_scope(names_.view.scope, qualifier != nullptr ? qualifier : names_.view.scope);
+        const front::Override in_initialiser(initialised_, declarator.name);
         declarator.initialiser = parse_initialiser(declarator);
-        names_.view.scope = outer;
     } else if (tokens_.at(LeftBrace) && site.owner == nullptr) {
         skip_balanced();
     }
@@ -352,134 +221,6 @@ void Parser::parse_variable(Declarator declarator, const Site& site, Scope* qual
     } else {
         declare(declare_global(unit_, site.block != nullptr ? *site.block : unit_.loose_uniforms, declarator), site);
     }
-}
-
-void Parser::parse_function(Declarator result, const Site& site, Scope* qualifier) {
-    const size_t position = tokens_.position();
-    const Names::View outer =
-        std::exchange(names_.view, qualifier != nullptr ? names_.view_from(qualifier) : names_.view);
-    Routine& routine = unit_.routines.emplace_back(Routine{.scope = names_.view.scope,
-                                                           .owner = result.has(Modifier::Static) ? nullptr : site.owner,
-                                                           .is_instance = is_in_instance_});
-
-    tokens_.expect(LeftParen);
-    if (at(Keyword::Void) && tokens_.peek(1).kind == RightParen) {
-        tokens_.advance();
-    }
-    while (!tokens_.at(RightParen) && !tokens_.at(End) && (routine.parameters.empty() || tokens_.accept(Comma))) {
-        const Parameter& parameter = routine.parameters.emplace_back(parse_parameter());
-        if (parameter.initialiser == nullptr && routine.parameters.size() > 1 &&
-            (&parameter - 1)->initialiser != nullptr) {
-            unit_.error_at(parameter.loc, "a parameter after one with a default needs a default too");
-        }
-    }
-    tokens_.expect(RightParen);
-    if (word_at().modifiers.has(Modifier::Const)) {
-        tokens_.advance();
-    }
-    parse_annotations(result, false);
-    if (result.has(Modifier::Auto) || result.type->is_unsized_array() || result.pack_offset ||
-        result.type->holds.has(front::Holds::Opaque)) {
-        refuse("a result of this kind");
-    }
-    routine.result = result;
-    routine.is_instance =
-        routine.is_instance || std::ranges::any_of(routine.parameters, &Type::is_unsized_array, &Parameter::type);
-    if (const Attribute* size = result.attribute("numthreads");
-        size != nullptr && !unit_.follows_fxc() &&
-        !std::ranges::all_of(size->arguments, [](const Expr* each) { return each->is(ExprKind::Constant); })) {
-        unit_.error_at(size->loc, "'numthreads' takes constants");
-    }
-
-    if (tokens_.at(LeftBrace)) {
-        routine.body_position = tokens_.position();
-        skip_balanced();
-        routine.horizon = is_in_instance_ ? SIZE_MAX : tokens_.position();
-    } else {
-        tokens_.expect(Semicolon);
-    }
-    if (site.instance != nullptr) {
-        *site.instance = {.kind = Entity::Kind::Function, .name = result.name, .loc = result.loc, .routine = &routine};
-    } else if (!tokens_.has_failed()) {
-        declare_function(routine, position, qualifier != nullptr);
-    }
-    names_.view = outer;
-}
-
-Parameter Parser::parse_parameter() {
-    Attributes attributes;
-    const TypeSpec spec = parse_specifiers(attributes, {});
-    Parameter parameter{begin_declarator(spec, attributes)};
-    if (at_name()) {
-        parameter.name = expect_name();
-    }
-    parameter.type = parse_dimensions(parameter.type);
-    parse_annotations(parameter, false);
-    if (!parameter.has(Modifier::Out)) {
-        parameter.modifiers |= Modifier::In;
-    }
-    if (tokens_.accept(Equal)) {
-        if (tokens_.at(LeftBrace) && !unit_.follows_fxc() && !unit_.options.follows_glslang) {
-            unit_.error_at(tokens_.loc(), "from shader model 6, a default argument cannot be a list in braces");
-        }
-        parameter.initialiser = parse_initialiser(parameter);
-    }
-
-    tree_.loc = parameter.loc;
-    if (parameter.type->is_unsized_array() && is_resource(parameter.type->element)) {
-        parameter.type = unit_.types.range(parameter.type->element, 0);
-    } else if ((parameter.type->is_unsized_array() && unit_.follows_fxc()) || parameter.type->is(TypeKind::Void) ||
-               innermost(parameter.type)->is(TypeKind::String) || parameter.has(Modifier::Auto)) {
-        parameter.type = unit_
-                             .error("a parameter cannot have the type '{}'",
-                                    parameter.has(Modifier::Auto) ? "auto" : name_of(parameter.type))
-                             ->type;
-    }
-    if (parameter.pack_offset ||
-        (unit_.follows_fxc() && parameter.initialiser != nullptr && parameter.has(Modifier::Out))) {
-        unit_.error("a parameter cannot have an offset, nor an output a default");
-    }
-    return parameter;
-}
-
-/// A second declaration is merged into the first, and left without a body.
-void Parser::declare_function(Routine& routine, size_t position, bool must_exist) {
-    const Declarator& result = routine.result;
-    const auto are_alike = [](const Parameter& left, const Parameter& right) {
-        return left.type == right.type && left.has(Modifier::Out) == right.has(Modifier::Out);
-    };
-    for (const Entity* entity = names_.find_in_current_scope(result.name); entity != nullptr;
-         entity = entity->earlier) {
-        Routine* first = entity->routine;
-        if (first == nullptr || !std::ranges::equal(first->parameters, routine.parameters, are_alike)) {
-            continue;
-        }
-        if ((first->body_position != 0 && routine.body_position != 0) || first->result.type != result.type) {
-            unit_.context.diagnostics
-                .error(result.loc, "'{}' is already {} with these parameters", unit_.text(result.name),
-                       first->result.type != result.type ? "declared" : "defined")
-                .note(first->result.loc, "it is here");
-        } else if (routine.body_position != 0) {
-            for (size_t index = 0; index < routine.parameters.size(); ++index) {
-                Declarator& parameter = first->parameters[index];
-                Expr* fallback = parameter.initialiser;
-                parameter = routine.parameters[index];
-                parameter.initialiser = fallback != nullptr ? fallback : parameter.initialiser;
-            }
-            const Attributes earlier = first->result.attributes;
-            first->result = result;
-            first->result.attributes = result.attributes.empty() || unit_.follows_fxc() ? earlier : result.attributes;
-            first->body_position = routine.body_position;
-            first->horizon = routine.horizon;
-        }
-        routine.body_position = 0;
-        return;
-    }
-    if (must_exist) {
-        unit_.error_at(result.loc, "no declaration matches this definition of '{}'", unit_.text(result.name));
-    }
-    unit_.declare({.kind = Entity::Kind::Function, .name = result.name, .loc = result.loc, .routine = &routine},
-                  position);
 }
 
 void Parser::parse_typedef(Attributes attributes) {
@@ -525,18 +266,31 @@ void Parser::parse_using(const Site& site) {
             }
         }
     } else {
-        if (names_.view.is_in_block) {
+        if (names_.view.is_in_block && can_nest_scope()) {
             names_.view.scope = names_.add_scope(names_.view.scope);
         }
-        names_.view.scope->imports.push_back(name.entity->inner);
+        std::vector<Scope*>& imports = names_.view.scope->imports;
+        if (std::ranges::find(imports, name.entity->inner) == imports.end()) {
+            imports.push_back(name.entity->inner);
+        }
     }
     tokens_.expect(Semicolon);
+}
+
+/// Each name is sought in all the scopes around it.
+bool Parser::can_nest_scope() {
+    constexpr uint32_t max_depth = 255;
+    if (names_.view.scope->depth >= max_depth) {
+        unit_.error_at(tokens_.loc(), "namespaces are nested or used more than {} deep", max_depth);
+        tokens_.fail();
+    }
+    return !tokens_.has_failed();
 }
 
 void Parser::parse_namespace() {
     tokens_.advance();
     Scope* outer = names_.view.scope;
-    while (at_name()) {
+    while (at_name() && can_nest_scope()) {
         const SourceLoc loc = tokens_.loc();
         const Symbol name = expect_name();
         const Entity* entity = names_.find_in_current_scope(name);

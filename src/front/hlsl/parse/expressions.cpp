@@ -83,9 +83,7 @@ Expr* Parser::parse_sizeof() {
     const size_t start = tokens_.position();
     const Type* type = tokens_.accept(LeftParen) ? try_type_name().type : nullptr;
     if (type == nullptr || !tokens_.accept(RightParen)) {
-        if (!tokens_.has_failed()) {
-            tokens_.resume(start);
-        }
+        go_back_to(start);
         type = settle(unit_, parse_unary())->type;
     }
     if (type->is_error()) {
@@ -105,11 +103,8 @@ Expr* Parser::parse_cast() {
     const SourceLoc loc = tokens_.advance().loc;
     const Type* type = try_type_name().type;
     if (type == nullptr || !tokens_.accept(RightParen)) {
-        if (tokens_.has_failed()) {
-            return tree_.error();
-        }
-        tokens_.resume(start);
-        return nullptr;
+        go_back_to(start);
+        return tokens_.has_failed() ? tree_.error() : nullptr;
     }
     const front::TokenStream::Nesting nesting(tokens_);
     Expr* operand = parse_unary();
@@ -167,6 +162,12 @@ Expr* Parser::value_of(const Name& name) {
     }
     for (Resource* resource : entity.resources) {
         resource->is_used = true;
+        if (resource->variable->storage == spv::StorageClass::ShaderRecordBufferKHR) {
+            unit_.need_stage(ray_stages, unit_.text(name.symbol));
+        }
+    }
+    if (entity.value->is(ExprKind::Variable) && entity.value->variable->storage == spv::StorageClass::Workgroup) {
+        unit_.need_stage(group_stages, unit_.text(name.symbol));
     }
     Expr* value = tree_.copy(entity.value);
     value->loc = name.loc;
@@ -181,6 +182,7 @@ Expr* Parser::self() {
 }
 
 Expr* Parser::parse_construction(const Type* type) {
+    const front::TokenStream::Nesting nesting(tokens_);
     const SourceLoc loc = tree_.loc;
     const ExprList arguments = parse_arguments();
     tree_.loc = loc;
@@ -194,7 +196,9 @@ Expr* Parser::parse_construction(const Type* type) {
         }
     }
     if (!is_numeric(type) && !(unit_.options.follows_glslang && structure_of(type) != nullptr)) {
-        return unit_.error("'{}' has no constructor", name_of(type));
+        return object_of(type, ObjectKind::RayQuery) != nullptr
+                   ? unit_.refuse("constructing a 'RayQuery' is not supported")
+                   : unit_.error("'{}' has no constructor", name_of(type));
     }
     return as_value(unit_, initialise(unit_, type, arguments));
 }
@@ -262,9 +266,11 @@ Expr* Parser::parse_object_member(Expr* object, Symbol name) {
     if (tokens_.has_failed()) {
         return tree_.error();
     }
+    if (method == nullptr && is_unsupported(text)) {
+        return unit_.refuse("the method '{}' is not supported", text);
+    }
     if (method == nullptr || !is_called) {
-        return unit_.error("'{}' has no {} '{}' that is supported", name_of(object->type),
-                           is_called ? "method" : "member", text);
+        return unit_.error("'{}' has no {} '{}'", name_of(object->type), is_called ? "method" : "member", text);
     }
     return call_intrinsic(unit_, *method, object, arguments, template_arguments);
 }
@@ -351,7 +357,7 @@ Expr* Parser::call_operator(std::string_view spelling, Expr* object, Exprs argum
     if (!is_struct(object) && std::ranges::none_of(arguments, is_struct)) {
         return nullptr;
     }
-    Name name{unit_.context.symbols.intern(format_text("operator{}", spelling)), tree_.loc};
+    Name name{unit_.context.symbols.intern(std::string("operator").append(spelling)), tree_.loc};
     if ((name.entity = member_named(object->type, name.symbol)) != nullptr) {
         return call(name, object, arguments);
     }
@@ -368,6 +374,7 @@ Expr* Parser::with_call_operator(Expr* value) {
     if (!tokens_.at(LeftParen)) {
         return value;
     }
+    const front::TokenStream::Nesting nesting(tokens_);
     const ExprList arguments = parse_arguments();
     Expr* result = value->is_error() || tokens_.has_failed() ? tree_.error() : call_operator("()", value, arguments);
     return result != nullptr ? result : unit_.error_at(value->loc, "a '{}' cannot be called", name_of(value->type));

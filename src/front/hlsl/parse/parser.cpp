@@ -1,28 +1,10 @@
-// Tokens, attributes and pragmas.
+// Tokens and pragmas, and the order in which bodies are checked.
 
 #include "front/hlsl/parse/parser.h"
 
 namespace sheen::hlsl {
-namespace {
 
 using enum TokenKind;
-
-/// Those whose arguments matter. Any other is stepped over, unless it is Vulkan's.
-// clang-format off
-constexpr std::string_view read_attributes[] = {
-    "numthreads", "domain", "partitioning", "outputtopology", "outputcontrolpoints", "patchconstantfunc",
-    "maxvertexcount", "instance", "shader",
-    "vk::binding", "vk::counter_binding", "vk::location", "vk::index", "vk::builtin", "vk::offset", "vk::constant_id",
-    "vk::push_constant", "vk::shader_record_ext", "vk::shader_record_nv", "vk::input_attachment_index",
-    "vk::image_format", "vk::combinedimagesampler", "vk::aliased_pointer", "vk::post_depth_coverage",
-    "vk::early_and_late_tests", "vk::depth_unchanged", "vk::spvexecutionmode",
-    "vk::ext_instruction", "vk::ext_reference", "vk::ext_literal", "vk::ext_capability", "vk::ext_extension",
-    "vk::ext_builtin_input", "vk::ext_builtin_output", "vk::ext_storage_class", "vk::ext_decorate",
-    "vk::ext_decorate_id", "vk::ext_decorate_string",
-};
-// clang-format on
-
-}  // namespace
 
 Parser::Parser(Unit& unit, front::TokenStream& tokens, const front::Preprocessed& source)
     : StatementParser(tokens, unit.tree, unit.context.diagnostics),
@@ -30,6 +12,7 @@ Parser::Parser(Unit& unit, front::TokenStream& tokens, const front::Preprocessed
       names_(unit.names),
       words_(unit),
       all_tokens_(source.tokens) {
+    unit.allow_work_for(source.tokens.size());
     matrix_orders_.emplace_back(0, unit.options.row_major);
     for (const front::Directive& directive : source.directives) {
         const auto text_at = [&](size_t index) {
@@ -57,10 +40,30 @@ void Parser::check_bodies() {
     unit_.unchecked.clear();
 }
 
+void Parser::check_unused_bodies() {
+    Diagnostics& diagnostics = unit_.context.diagnostics;
+    Diagnostics confirmed = diagnostics;
+    for (size_t index = 0, count = unit_.routines.size(); index < count && !tokens_.has_failed(); ++index) {
+        Routine& routine = unit_.routines[index];
+        if (routine.body_position == 0 || routine.is_instance || routine.is_checked) {
+            continue;
+        }
+        const uint32_t refusals = unit_.refusal_count;
+        unit_.function_of(routine);
+        check_bodies();
+        if (unit_.refusal_count != refusals) {
+            diagnostics = confirmed;
+        } else if (diagnostics.error_count() != confirmed.error_count()) {
+            confirmed = diagnostics;
+        }
+    }
+}
+
 Parser::Excursion::Excursion(Parser& parser, size_t position, Names::View view)
     : parser_(parser),
-      nesting_(parser.tokens_),
+      nesting_(parser.tokens_, 2),
       position_(parser.tokens_.position()),
+      destination_(position),
       had_failed_(parser.tokens_.has_failed()),
       view_(std::exchange(parser.names_.view, view)),
       loc_(parser.tree_.loc),
@@ -71,23 +74,17 @@ Parser::Excursion::Excursion(Parser& parser, size_t position, Names::View view)
 }
 
 Parser::Excursion::~Excursion() {
-    if (!had_failed_) {
-        parser_.tokens_.resume(position_);
+    // A syntax error elsewhere does not stop the parser here, unless there is no point in going on.
+    front::TokenStream& tokens = parser_.tokens_;
+    const size_t read = tokens.has_failed() ? 0 : tokens.position() - destination_;
+    if (!had_failed_ && parser_.unit_.afford(read + 1) && !parser_.unit_.context.diagnostics.is_full()) {
+        tokens.resume(position_);
+    } else {
+        tokens.fail();
     }
     parser_.names_.view = view_;
     parser_.tree_.loc = loc_;
     parser_.half_closed_ = half_closed_;
-}
-
-Word Parser::word_at(size_t ahead) {
-    const front::Token& token = tokens_.peek(ahead);
-    return token.kind == Identifier ? words_[token.symbol] : Word();
-}
-
-bool Parser::at_name(size_t ahead) {
-    const Keyword keyword = word_at(ahead).keyword;
-    return tokens_.peek(ahead).kind == Identifier &&
-           (keyword == Keyword::None || keyword == Keyword::ContextualModifier);
 }
 
 Symbol Parser::expect_name() {
@@ -99,7 +96,7 @@ Symbol Parser::expect_name() {
 
 void Parser::refuse(std::string_view what) {
     if (!tokens_.has_failed()) {
-        unit_.error_at(tokens_.loc(), "{} is not supported", what);
+        unit_.refuse_at(tokens_.loc(), "{} is not supported", what);
     }
     tokens_.fail();
 }
@@ -131,43 +128,13 @@ void Parser::close_angle() {
     }
 }
 
-Attributes Parser::parse_attributes() {
-    SmallVector<Attribute, 4> attributes;
-    while (tokens_.accept(LeftBracket)) {
-        const bool is_doubled = tokens_.accept(LeftBracket);
-        do {
-            attributes.push_back(parse_attribute());
-        } while (tokens_.accept(Comma));
-        tokens_.expect(RightBracket);
-        if (is_doubled) {
-            tokens_.expect(RightBracket);
-        }
+/// After a guess at what comes next has proved wrong.
+void Parser::go_back_to(size_t position) {
+    if (!tokens_.has_failed() && unit_.afford(tokens_.position() - position)) {
+        tokens_.resume(position);
+    } else {
+        tokens_.fail();
     }
-    return attributes.empty() ? Attributes() : tree_.arena.copy(attributes);
-}
-
-Attribute Parser::parse_attribute() {
-    const SourceLoc loc = tokens_.loc();
-    std::string name;
-    do {
-        name += (name.empty() ? "" : "::") + to_lower(unit_.text(tokens_.peek().symbol));
-        if (!tokens_.accept(Identifier)) {
-            tokens_.fail_expecting("the name of an attribute");
-        }
-    } while (tokens_.accept(ColonColon));
-
-    Attribute attribute{tree_.arena.copy_text(name), loc};
-    attribute.has_capitals = !name.ends_with(unit_.text(all_tokens_[tokens_.position() - 1].symbol));
-    const bool is_read = std::ranges::find(read_attributes, name) != std::end(read_attributes);
-    if (!is_read && name.starts_with("vk::") && !name.starts_with("vk::stencil_ref_")) {
-        unit_.error_at(loc, "the attribute '{}' is not supported", name);
-    }
-    if (tokens_.at(LeftParen) && is_read) {
-        attribute.arguments = tree_.arena.copy(parse_arguments());
-    } else if (tokens_.at(LeftParen)) {
-        skip_balanced();
-    }
-    return attribute;
 }
 
 bool Parser::is_row_major_here() const {

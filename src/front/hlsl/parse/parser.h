@@ -1,5 +1,5 @@
 // The grammar of HLSL. One pass reads the declarations and steps over the bodies of functions and templates. A body is
-// parsed and checked when something needs it, so the unused functions of a large include cost next to nothing.
+// parsed and checked when something needs it. The others wait until the module is complete, and are never lowered.
 #pragma once
 
 #include "front/common/statement_parser.h"
@@ -19,6 +19,10 @@ public:
 
     /// Checks the bodies that are in line, and those that they call.
     void check_bodies();
+
+    /// Checks the functions that nothing has called, but not templates. One that is refused for what it uses is passed
+    /// over without a word: it may well be sound.
+    void check_unused_bodies();
 
 private:
     /// Where a declaration stands.
@@ -61,6 +65,7 @@ private:
         Parser& parser_;
         front::TokenStream::Nesting nesting_;
         size_t position_;
+        size_t destination_;
         bool had_failed_;
         Names::View view_;
         SourceLoc loc_;
@@ -68,17 +73,24 @@ private:
     };
 
     // Tokens: parser.cpp.
-    Word word_at(size_t ahead = 0);
+    const Word& word_at() { return words_[tokens_.at(TokenKind::Identifier) ? tokens_.peek().symbol : Symbol()]; }
     bool at(Keyword keyword) { return word_at().keyword == keyword; }
     bool accept(Keyword keyword) { return at(keyword) && tokens_.accept(TokenKind::Identifier); }
-    bool at_name(size_t ahead = 0);
+    bool at_name() { return tokens_.at(TokenKind::Identifier) && word_at().is_name(); }
     Symbol expect_name();
     void refuse(std::string_view what);
     void skip_balanced();
     void close_angle();
+    void go_back_to(size_t position);
+    bool is_row_major_here() const;
+
+    // Attributes, semantics and registers: annotations.cpp.
     Attributes parse_attributes();
     Attribute parse_attribute();
-    bool is_row_major_here() const;
+    void parse_annotations(Declarator& declarator, bool may_be_bit_field);
+    Register parse_register();
+    std::span<const Register> choose_registers(std::span<const ProfileRegister> given);
+    uint32_t parse_pack_offset();
 
     // Names and types: types.cpp.
     Name parse_name();
@@ -102,22 +114,21 @@ private:
     Declarator begin_declarator(TypeSpec spec, Attributes attributes);
     Scope* parse_qualifier();
     Symbol parse_declared_name();
-    void parse_annotations(Declarator& declarator, bool may_be_bit_field);
-    Register parse_register();
-    std::span<const Register> choose_registers(std::span<const ProfileRegister> given);
-    uint32_t parse_pack_offset();
     Expr* parse_initialiser(Declarator& declarator);
     void parse_initialiser_list(ExprList& values);
     void parse_variable(Declarator declarator, const Site& site, Scope* qualifier);
-    void parse_function(Declarator result, const Site& site, Scope* qualifier);
-    Parameter parse_parameter();
-    void declare_function(Routine& routine, size_t position, bool must_exist);
     void parse_typedef(Attributes attributes);
     void parse_using(const Site& site);
+    bool can_nest_scope();
     void parse_namespace();
     void parse_buffer(Attributes attributes);
     void parse_static_assert();
     Entity* declare(const Entity& entity, const Site& site);
+
+    // Functions: functions.cpp.
+    void parse_function(Declarator result, const Site& site, Scope* qualifier);
+    Parameter parse_parameter();
+    void declare_function(Routine& routine, size_t position, bool must_exist);
 
     // Structs and enums: records.cpp.
     const Type* parse_struct(const Site& site);
@@ -148,9 +159,12 @@ private:
     const front::Stmt* parse_if(Attributes attributes);
     const front::Stmt* parse_loop(Attributes attributes);
     const front::Stmt* parse_for(front::LoopStmt& loop);
+    const front::Stmt* parse_while(front::LoopStmt& loop);
+    const front::Stmt* limit_trips(front::LoopStmt& loop, uint32_t most);
     const front::Stmt* parse_switch(Attributes attributes);
     const front::Stmt* parse_return();
-    const Expr* parse_condition(const front::Stmt** prelude = nullptr);
+    Expr* parse_tested(const front::Stmt** prelude);
+    const Expr* parse_condition(const front::Stmt** prelude);
     bool at_label() override { return at(Keyword::Case) || at(Keyword::Default); }
     CaseLabel parse_case_label(const Type* selector) override;
     void end_case(front::Statements statements, bool is_empty) override;
@@ -189,6 +203,7 @@ private:
     std::vector<std::pair<size_t, bool>> matrix_orders_;  ///< From which token on matrices are, or are not, row-major.
     std::vector<const ExtendedType*> built_in_structs_;
     size_t half_closed_ = 0;  ///< The `>>` of which one `>` has been taken.
+    Symbol initialised_;      ///< The variable whose initialiser is being read.
     bool is_in_instance_ = false;
     bool is_directly_in_switch_ = false;  ///< Rather than in a loop inside it.
 };

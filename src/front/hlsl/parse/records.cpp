@@ -128,6 +128,7 @@ void Parser::add_member(ExtendedType& type, const Declarator& declarator, uint32
         }
         if (offset != nullptr) {
             fields.back().offset = unit_.number_in(*offset);
+            unit_.has_member_offsets = true;
         }
     }
     if (member.name) {
@@ -140,10 +141,12 @@ void Parser::add_member(ExtendedType& type, const Declarator& declarator, uint32
     type.holds_resources = type.holds_resources || holds_resources(member.type);
     structure.component_count =
         std::min<uint64_t>(structure.component_count + component_count(member.type), UINT32_MAX);
+    structure.part_count = std::min<uint64_t>(structure.part_count + part_count(member.type), UINT32_MAX);
     structure.members.push_back(member);
 }
 
 const Type* Parser::parse_enum() {
+    const front::TokenStream::Nesting nesting(tokens_);
     tokens_.advance();
     const bool is_scoped = accept(Keyword::Struct);
     const SourceLoc loc = tree_.loc = tokens_.loc();

@@ -1,6 +1,7 @@
 // Bodies and statements.
 
 #include "front/hlsl/check/conversions.h"
+#include "front/hlsl/check/operators.h"
 #include "front/hlsl/declare/varyings.h"
 #include "front/hlsl/intrinsics/intrinsics.h"
 #include "front/hlsl/parse/parser.h"
@@ -94,7 +95,7 @@ void Parser::parse_statement(StatementList& statements) {
         return;
     }
     if (at_declaration() && !tokens_.has_failed()) {
-        tokens_.resume(start);
+        go_back_to(start);
         return parse_declaration({.statements = &statements});
     }
 
@@ -160,10 +161,14 @@ front::Hints Parser::hints_of(Attributes attributes, bool is_loop) {
     return mask != 0 ? tree_.arena.copy(std::span(&mask, 1)) : front::Hints();
 }
 
-/// With a `prelude`, the condition may declare a variable.
 const Expr* Parser::parse_condition(const Stmt** prelude) {
+    return convert_condition(unit_, parse_tested(prelude));
+}
+
+/// With a `prelude`, what a statement tests may declare a variable.
+Expr* Parser::parse_tested(const Stmt** prelude) {
     if (prelude == nullptr || !at_declaration()) {
-        return convert_condition(unit_, parse_expression());
+        return parse_expression();
     }
     StatementList statements;
     Attributes none;
@@ -171,7 +176,7 @@ const Expr* Parser::parse_condition(const Stmt** prelude) {
     declarator.name = expect_name();
     parse_variable(declarator, {.statements = &statements}, nullptr);
     *prelude = block_of(statements, declarator.loc);
-    return tokens_.has_failed() ? tree_.error() : convert_condition(unit_, names_.find(declarator.name)->value);
+    return tokens_.has_failed() ? tree_.error() : names_.find(declarator.name)->value;
 }
 
 const Stmt* Parser::parse_if(Attributes attributes) {
@@ -192,7 +197,7 @@ const Stmt* Parser::parse_if(Attributes attributes) {
         attributes = parse_attributes();
         const bool declares = tokens_.peek(2).kind == Identifier && tokens_.peek(3).kind == Identifier;
         if (!tokens_.has_failed() && (!at(Keyword::If) || declares)) {
-            tokens_.resume(start);
+            go_back_to(start);
             chain.otherwise = parse_substatement();
             break;
         }
@@ -207,13 +212,34 @@ const Stmt* Parser::parse_loop(Attributes attributes) {
     front::LoopStmt& loop = *tree_.arena.make(front::LoopStmt{{StmtKind::Loop, tokens_.advance().loc}});
     const Override in_loop(is_directly_in_switch_, false);
     loop.hints = hints_of(attributes, true);
-    if (keyword == Keyword::For) {
-        return parse_for(loop);
-    }
+    loop.tests_last = keyword == Keyword::Do;
+    const Stmt* whole = keyword == Keyword::For ? parse_for(loop) : parse_while(loop);
 
+    // The argument is only read where Direct3D's results are wanted. One that is no positive constant means nothing.
+    const Attribute* unroll = find_attribute(attributes, "unroll");
+    const int64_t most = unroll != nullptr && unroll->arguments.size() == 1 && tree_.is_known(unroll->arguments[0])
+                             ? tree_.integer_value(unroll->arguments[0]).value_or(0)
+                             : 0;
+    return most > 0 && most <= INT32_MAX ? block_of({limit_trips(loop, static_cast<uint32_t>(most)), whole}, loop.loc)
+                                         : whole;
+}
+
+/// Makes a loop stop before its body would run once more than `most` times. Gives the declaration of the counter.
+const Stmt* Parser::limit_trips(front::LoopStmt& loop, uint32_t most) {
+    tree_.loc = loop.loc;
+    Variable* trips = unit_.add_variable("trips", unit_.types.scalar(Base::Uint), loop.loc);
+    Expr* earlier = check_increment(unit_, PlusPlus, tree_.variable(trips), false);
+    const front::IfStmt::Branch leave{check_binary(unit_, EqualEqual, earlier, tree_.u32(most)),
+                                      tree_.arena.make(Stmt{StmtKind::Break, loop.loc})};
+    const Stmt* test = tree_.arena.make(front::IfStmt{{StmtKind::If, loop.loc}, {tree_.arena.make(leave), 1}});
+    loop.body = block_of({test, loop.body}, loop.loc);
+    return tree_.arena.make(front::DeclareStmt{{StmtKind::Declare, loop.loc}, trips, tree_.u32(0)});
+}
+
+/// Also a `do` loop.
+const Stmt* Parser::parse_while(front::LoopStmt& loop) {
     const Names::Block block(names_);
     const auto parse_own_body = [&] { parse_loop_body(loop, [&] { return parse_substatement(); }); };
-    loop.tests_last = keyword == Keyword::Do;
     if (loop.tests_last) {
         parse_own_body();
         if (!accept(Keyword::While)) {
@@ -233,6 +259,7 @@ const Stmt* Parser::parse_loop(Attributes attributes) {
 
 /// Before HLSL 2021 the loop's variables outlive it, until the name is declared again.
 const Stmt* Parser::parse_for(front::LoopStmt& loop) {
+    const front::TokenStream::Nesting nesting(tokens_);
     StatementList statements;
     SmallVector<Entity, 2> survivors;
     {
@@ -264,7 +291,9 @@ const Stmt* Parser::parse_switch(Attributes attributes) {
     front::SwitchStmt statement{{StmtKind::Switch, tokens_.advance().loc}};
     statement.hints = hints_of(attributes, false);
     tokens_.expect(LeftParen);
-    Expr* selector = settle(unit_, parse_expression());
+    const Names::Block block(names_);
+    const Stmt* prelude = nullptr;
+    Expr* selector = settle(unit_, parse_tested(&prelude));
     tree_.loc = statement.loc;
     if (!selector->is_error() &&
         (component_count(selector->type) != 1 || (is_float(base_of(selector->type)) && !unit_.follows_fxc()))) {
@@ -274,13 +303,14 @@ const Stmt* Parser::parse_switch(Attributes attributes) {
         convert(unit_, selector, ir::is_integer(selector->type->scalar) ? base_of(selector->type) : Base::Int);
     tokens_.expect(RightParen);
 
-    const Names::Block block(names_);
+    const Names::Block cases(names_);
     const Override in_switch(is_directly_in_switch_, true);
     parse_cases(statement);
     if (statement.cases.empty() && !tokens_.has_failed()) {
         unit_.error_at(statement.loc, "a switch needs a case");
     }
-    return tree_.arena.make(statement);
+    const Stmt* whole = tree_.arena.make(statement);
+    return prelude != nullptr ? block_of({prelude, whole}, statement.loc) : whole;
 }
 
 Parser::CaseLabel Parser::parse_case_label(const Type* selector) {

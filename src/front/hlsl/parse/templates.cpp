@@ -9,6 +9,9 @@ namespace {
 
 using enum TokenKind;
 
+/// Of one template. They are searched one by one.
+constexpr size_t max_instances = 1024;
+
 bool is_set(const TemplateArgument& argument) {
     return argument.type.type != nullptr || argument.value != nullptr;
 }
@@ -178,6 +181,7 @@ size_t Parser::end_of_item(size_t position) const {
 }
 
 TemplateArguments Parser::parse_template_arguments() {
+    const front::TokenStream::Nesting nesting(tokens_);
     TemplateArguments arguments;
     tokens_.expect(Less);
     while (!tokens_.at(Greater) && !tokens_.at(ShiftRight) && !tokens_.at(End) &&
@@ -185,7 +189,7 @@ TemplateArguments Parser::parse_template_arguments() {
         const size_t start = tokens_.position();
         TemplateArgument argument{try_type_name()};
         if (argument.type.type != nullptr && tokens_.at(LeftParen)) {
-            tokens_.resume(start);
+            go_back_to(start);
             argument = {};
         }
         if (argument.type.type == nullptr) {
@@ -244,9 +248,17 @@ const Entity* Parser::instantiate(Template& pattern, TemplateArguments arguments
     }
     for (const Template::Instance& known : pattern.instances) {
         if (are_equal(tree_, known.arguments, arguments)) {
+            unit_.refusal_count += known.is_refused ? 1 : 0;
             return known.entity;
         }
     }
+    if (pattern.instances.size() == max_instances) {
+        unit_.error("'{}' has more than {} instances", unit_.text(pattern.name), max_instances);
+        tokens_.fail();
+        return instance;
+    }
+    const size_t number = pattern.instances.size();
+    const uint32_t refusals = unit_.refusal_count;
     pattern.instances.push_back({arguments, instance});
 
     // Of the specializations that match, the one with the fewest parameters is taken for the most special.
@@ -272,15 +284,15 @@ const Entity* Parser::instantiate(Template& pattern, TemplateArguments arguments
     if (source == &pattern && instance->routine != nullptr) {
         specialize_by_signature(pattern, *instance);
     }
+    pattern.instances[number].is_refused = unit_.refusal_count != refusals;
     return instance;
 }
 
 void Parser::parse_instance(const Template& source, Scope* scope, Site site) {
     const Excursion at_template(*this, source.position, names_.view_from(scope));
-    const bool was_in_instance = std::exchange(is_in_instance_, true);
+    const front::Override in_instance(is_in_instance_, true);
     site.owner = source.owner;
     parse_declaration(site);
-    is_in_instance_ = was_in_instance;
 }
 
 /// A specialization of a function need not name its arguments.

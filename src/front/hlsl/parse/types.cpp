@@ -12,7 +12,8 @@ using enum TokenKind;
 
 bool holds_only_numbers(const Type* type) {
     if (const Structure* structure = structure_of(innermost(type))) {
-        return structure->is_complete && std::ranges::all_of(structure->members, holds_only_numbers, &Member::type);
+        return structure->is_complete && !structure->members.empty() &&
+               std::ranges::all_of(structure->members, holds_only_numbers, &Member::type);
     }
     return is_numeric(innermost(type));
 }
@@ -24,7 +25,7 @@ bool can_hold(const ObjectClass& of, const Type* element) {
                          !element->is(TypeKind::Void) && !element->is(TypeKind::String);
     switch (of.kind) {
     case ObjectKind::Texture:
-        return holds_only_numbers(element) && component_count(element) >= 1 && component_count(element) <= 4 &&
+        return part_count(element) <= 4 && holds_only_numbers(element) && component_count(element) >= 1 &&
                (of.dim == spv::Dim::Buffer || (is_numeric(element) && !is_matrix(element)));
     case ObjectKind::ConstantBuffer:
         return is_data && structure != nullptr && structure->is_complete;
@@ -161,7 +162,6 @@ TypeSpec Parser::parse_object_type(const ObjectClass& of) {
     }
 
     if (of.kind == ObjectKind::Patch) {
-        constexpr uint32_t max_control_points = 32;
         return {unit_.types.array(object.element, size_in(number, max_control_points)),
                 static_cast<Modifier>(of.detail)};
     }
@@ -317,7 +317,7 @@ TypeSpec Parser::try_type(const Site& site) {
     const TypeSpec spec = parse_name().type;
     if (spec.type == nullptr && !tokens_.has_failed()) {
         half_closed_ = 0;
-        tokens_.resume(start);
+        go_back_to(start);
     }
     return spec;
 }
@@ -340,7 +340,10 @@ const Type* Parser::parse_dimensions(const Type* element) {
         tokens_.expect(RightBracket);
     }
     for (; !sizes.empty(); sizes.pop_back()) {
-        if (element->is_unsized_array() || element->is(TypeKind::Void) || element->depth >= front::Types::max_depth) {
+        if (element->depth >= front::Types::max_depth) {
+            return unit_.error("types are nested more than {} deep", front::Types::max_depth)->type;
+        }
+        if (element->is_unsized_array() || element->is(TypeKind::Void)) {
             return unit_.error("there can be no array of '{}'", name_of(element))->type;
         }
         element = unit_.types.array(element, sizes.back());
@@ -367,6 +370,12 @@ uint32_t Parser::size_in(const Expr* size, uint32_t most) {
 
 Expr* Parser::report_undeclared(const Name& name) {
     const std::string_view text = unit_.text(name.symbol);
+    if (is_unsupported(text)) {
+        return unit_.refuse_at(name.loc, "'{}' is not supported", text);
+    }
+    if (name.symbol == initialised_) {
+        return unit_.refuse_at(name.loc, "using '{}' in its own initialiser is not supported", text);
+    }
     if (text.find("16_t") != std::string_view::npos && !unit_.options.has_16_bit_types) {
         return unit_.error_at(name.loc, "'{}' needs -enable-16bit-types", text);
     }

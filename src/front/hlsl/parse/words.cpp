@@ -9,6 +9,7 @@ struct KeywordRow {
     std::string_view name;
     Keyword keyword;
     Modifiers modifiers;
+    bool is_text = false;
 };
 
 struct BaseRow {
@@ -22,6 +23,11 @@ constexpr KeywordRow always(std::string_view name, Modifiers modifiers) {
 }
 constexpr KeywordRow before_type(std::string_view name, Modifier modifier) {
     return {name, Keyword::ContextualModifier, modifier};
+}
+
+/// The objects of effects mean no more to a shader than a string does.
+constexpr KeywordRow like_string(std::string_view name) {
+    return {name, Keyword::None, {}, true};
 }
 
 // clang-format off
@@ -61,6 +67,10 @@ constexpr KeywordRow keywords[] = {
 
     {"interface", Keyword::Unsupported}, {"union", Keyword::Unsupported}, {"goto", Keyword::Unsupported},
     {"decltype", Keyword::Unsupported}, {"asm", Keyword::Unsupported}, {"virtual", Keyword::Unsupported},
+
+    like_string("string"), like_string("texture"), like_string("Texture"), like_string("PixelShader"),
+    like_string("VertexShader"), like_string("DepthStencilView"), like_string("RenderTargetView"),
+    like_string("DepthStencilState"), like_string("BlendState"), like_string("RasterizerState"),
 };
 
 constexpr BaseRow bases[] = {
@@ -80,14 +90,6 @@ constexpr BaseRow bases[] = {
 constexpr NameIndex keyword_index(keywords);
 constexpr NameIndex base_index(bases);
 
-/// The objects of effects mean no more to a shader than a string does.
-bool is_effect_type(std::string_view text) {
-    constexpr std::string_view names[] = {"texture",           "Texture",          "PixelShader",
-                                          "VertexShader",      "DepthStencilView", "RenderTargetView",
-                                          "DepthStencilState", "BlendState",       "RasterizerState"};
-    return std::ranges::find(names, text) != std::end(names);
-}
-
 bool is_size(char letter) {
     return letter >= '1' && letter <= '4';
 }
@@ -99,9 +101,10 @@ Word Words::classify(std::string_view text) {
     if (const KeywordRow* row = keyword_index.find(text)) {
         word.keyword = row->keyword;
         word.modifiers = row->modifiers;
+        word.type = row->is_text ? unit_.tree.types.string() : nullptr;
     } else if (text == "vector" || text == "matrix") {
         word.generic = text == "vector" ? Shape::Vector : Shape::Matrix;
-    } else if (text == "string" || (unit_.follows_fxc() && to_lower(text) == "string") || is_effect_type(text)) {
+    } else if (unit_.follows_fxc() && to_lower(text) == "string") {
         word.type = unit_.tree.types.string();
     } else if (!text.empty()) {
         word.type = numeric_type_named(text);

@@ -18,10 +18,12 @@ enum class Keyword : uint8_t {
 struct Word {
     bool is_known = false;
     Keyword keyword = Keyword::None;
+    std::optional<Shape> generic;  ///< `vector` or `matrix`.
     Modifiers modifiers;
     const Type* type = nullptr;  ///< Such as `float3x4`. The source may use these names for other things.
     const ObjectClass* object_class = nullptr;
-    std::optional<Shape> generic;  ///< `vector` or `matrix`.
+
+    bool is_name() const { return keyword == Keyword::None || keyword == Keyword::ContextualModifier; }
 };
 
 /// Works each word out when it is first met. Names of numeric types are taken apart rather than listed.
@@ -29,7 +31,8 @@ class Words {
 public:
     explicit Words(Unit& unit) : unit_(unit), words_(unit.context.symbols.size()) {}
 
-    Word operator[](Symbol symbol) {
+    /// The reference lasts until the next call.
+    const Word& operator[](Symbol symbol) {
         Word& word = words_[symbol];
         return word.is_known ? word : word = classify(unit_.text(symbol));
     }

@@ -1,0 +1,220 @@
+// What stands beside a declaration: attributes, semantics, registers and offsets.
+
+#include <charconv>
+
+#include "front/hlsl/check/conversions.h"
+#include "front/hlsl/parse/parser.h"
+#include "support/name_index.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using enum TokenKind;
+
+/// Each is compared with all the others.
+constexpr size_t max_registers = 64;
+
+struct AttributeRow {
+    std::string_view name;
+};
+
+/// Those whose arguments matter. Any other is stepped over, unless it is Vulkan's.
+// clang-format off
+constexpr AttributeRow read_attributes[] = {
+    {"numthreads"}, {"domain"}, {"partitioning"}, {"outputtopology"}, {"outputcontrolpoints"}, {"patchconstantfunc"},
+    {"maxvertexcount"}, {"instance"}, {"shader"},
+    {"vk::binding"}, {"vk::counter_binding"}, {"vk::location"}, {"vk::index"}, {"vk::builtin"}, {"vk::offset"},
+    {"vk::constant_id"}, {"vk::push_constant"}, {"vk::shader_record_ext"}, {"vk::shader_record_nv"},
+    {"vk::input_attachment_index"}, {"vk::image_format"}, {"vk::combinedimagesampler"}, {"vk::aliased_pointer"},
+    {"vk::post_depth_coverage"}, {"vk::early_and_late_tests"}, {"vk::depth_unchanged"}, {"vk::spvexecutionmode"},
+    {"vk::ext_instruction"}, {"vk::ext_reference"}, {"vk::ext_literal"}, {"vk::ext_capability"}, {"vk::ext_extension"},
+    {"vk::ext_builtin_input"}, {"vk::ext_builtin_output"}, {"vk::ext_storage_class"}, {"vk::ext_decorate"},
+    {"vk::ext_decorate_id"}, {"vk::ext_decorate_string"},
+};
+// clang-format on
+
+constexpr NameIndex read_attribute_index(read_attributes);
+
+/// The number that follows `prefix`, if that is all of `text`.
+std::optional<uint32_t> number_after(std::string_view prefix, std::string_view text) {
+    uint32_t number = 0;
+    if (!text.starts_with(prefix)) {
+        return std::nullopt;
+    }
+    const auto [stop, error] = std::from_chars(text.begin() + prefix.size(), text.end(), number);
+    return error == std::errc() && stop == text.end() ? std::optional(number) : std::nullopt;
+}
+
+/// 2 if a register for the profile `name`, such as `ps_5_0`, is for this very one; 1 if it is for its stage; else 0.
+int closeness_of_profile(std::string_view name, const Profile& profile) {
+    const bool is_exact = name.size() > 2;
+    const std::optional<Profile> named = profile_named(std::string(name) + (is_exact ? "" : "_6_0"));
+    if (!named || named->stage != profile.stage) {
+        return 0;
+    }
+    return !is_exact ? 1 : named->major == profile.major && named->minor == profile.minor ? 2 : 0;
+}
+
+}  // namespace
+
+Attributes Parser::parse_attributes() {
+    if (!tokens_.at(LeftBracket)) {
+        return {};
+    }
+    const front::TokenStream::Nesting nesting(tokens_, 2);
+    SmallVector<Attribute, 4> attributes;
+    while (tokens_.accept(LeftBracket)) {
+        const bool is_doubled = tokens_.accept(LeftBracket);
+        do {
+            attributes.push_back(parse_attribute());
+        } while (tokens_.accept(Comma));
+        tokens_.expect(RightBracket);
+        if (is_doubled) {
+            tokens_.expect(RightBracket);
+        }
+    }
+    return tree_.arena.copy(attributes);
+}
+
+Attribute Parser::parse_attribute() {
+    const SourceLoc loc = tokens_.loc();
+    SmallVector<char, 48> letters;
+    std::string_view spelling;
+    do {
+        spelling = unit_.text(tokens_.peek().symbol);
+        letters.append(std::string_view(letters.empty() ? "" : "::"));
+        for (const char letter : spelling) {
+            letters.push_back(to_lower(letter));
+        }
+        if (!tokens_.accept(Identifier)) {
+            tokens_.fail_expecting("the name of an attribute");
+        }
+    } while (tokens_.accept(ColonColon));
+
+    const std::string_view name = tree_.arena.copy_text({letters.data(), letters.size()});
+    Attribute attribute{.name = name, .loc = loc, .has_capitals = !name.ends_with(spelling)};
+    const bool is_read = read_attribute_index.find(name) != nullptr || (name == "unroll" && unit_.follows_direct3d());
+    if (!is_read && name.starts_with("vk::") && !name.starts_with("vk::stencil_ref_")) {
+        unit_.refuse_at(loc, "the attribute '{}' is not supported", name);
+    }
+    if (tokens_.at(LeftParen) && is_read) {
+        attribute.arguments = tree_.arena.copy(parse_arguments());
+    } else if (tokens_.at(LeftParen)) {
+        skip_balanced();
+    }
+    return attribute;
+}
+
+/// Semantics, registers and offsets. Stops before the colon of a bit-field.
+void Parser::parse_annotations(Declarator& declarator, bool may_be_bit_field) {
+    SmallVector<ProfileRegister, 2> registers;
+    const bool is_result = tokens_.position() > 0 && all_tokens_[tokens_.position() - 1].kind == RightParen;
+    while (tokens_.at(Colon)) {
+        const front::Token& next = tokens_.peek(1);
+        const Entity* entity = may_be_bit_field && next.kind == Identifier ? names_.find(next.symbol) : nullptr;
+        const bool is_width = entity != nullptr && entity->value != nullptr && tree_.integer_value(entity->value) &&
+                              ir::is_integer(declarator.type->scalar);
+        if (may_be_bit_field && (next.kind != Identifier || (is_width && unit_.has_2021_rules()))) {
+            break;
+        }
+        tree_.loc = tokens_.advance().loc;
+
+        if (accept(Keyword::PackOffset)) {
+            declarator.pack_offset = parse_pack_offset();
+        } else if (accept(Keyword::Register)) {
+            tokens_.expect(LeftParen);
+            const std::string_view first = unit_.text(tokens_.peek().symbol);
+            const bool has_profile = tokens_.peek(1).kind == Comma &&
+                                     (first.size() == 2 ? first[1] == 's' : first.find('_') != std::string_view::npos);
+            if (has_profile) {
+                tokens_.advance();
+                tokens_.advance();
+            }
+            registers.push_back({has_profile ? first : "", parse_register()});
+        } else if (const Symbol name = expect_name(); tokens_.at(LeftParen)) {
+            skip_balanced();  // Which stages read or write a member of a ray's payload.
+        } else if (std::exchange(declarator.semantic, name) && is_result && !unit_.follows_fxc()) {
+            unit_.error("the result already has a semantic");
+        }
+    }
+    if (registers.size() > max_registers) {
+        unit_.error("a declaration has at most {} registers", max_registers);
+    } else if (!registers.empty()) {
+        declarator.registers = choose_registers(registers);
+    }
+}
+
+/// Before shader model 5.1, a register for the profile overrules one for its stage, and that one for any. Later the
+/// profile means nothing: FXC takes the first of each kind, and DXC the last.
+std::span<const Register> Parser::choose_registers(std::span<const ProfileRegister> given) {
+    const Profile& profile = unit_.options.profile;
+    const auto closeness = [&](const ProfileRegister& each) {
+        return !profile.is_before(5, 1) ? 0
+               : each.profile.empty()   ? 1
+                                        : 2 * closeness_of_profile(each.profile, profile);
+    };
+    SmallVector<Register> chosen;
+    for (const ProfileRegister& each : given) {
+        bool is_overruled = profile.is_before(5, 1) && closeness(each) == 0;
+        for (const ProfileRegister& other : given) {
+            if (&other == &each || other.place.kind != each.place.kind) {
+                continue;
+            }
+            if (&other < &each && other.profile == each.profile && other.place.number != each.place.number) {
+                unit_.error("these registers contradict each other");
+            }
+            is_overruled = is_overruled || closeness(other) > closeness(each) ||
+                           (closeness(other) == closeness(each) && (&other < &each) == unit_.follows_fxc());
+        }
+        if (!is_overruled) {
+            chosen.push_back(each.place);
+        }
+    }
+    return tree_.arena.copy(chosen);
+}
+
+/// DXC passes over a subscript, which FXC adds to the number.
+Register Parser::parse_register() {
+    Register place;
+    const auto next_word = [&] {
+        return unit_.follows_fxc() ? to_lower(unit_.text(expect_name())) : std::string(unit_.text(expect_name()));
+    };
+    std::string text = next_word();
+    if (!text.starts_with("space")) {
+        const std::optional<uint32_t> number = text.size() == 1 ? 0 : number_after(text.substr(0, 1), text);
+        if (!number && !tokens_.has_failed()) {
+            unit_.error("'{}' is not a register", text);
+        }
+        place = {to_lower(text)[0], number.value_or(0)};
+        if (tokens_.accept(LeftBracket)) {
+            const uint32_t offset =
+                unit_.number_in({"register", tree_.loc, ExprList{convert(unit_, parse_expression(), Base::Int)}});
+            place.number += unit_.follows_fxc() ? offset : 0;
+            tokens_.expect(RightBracket);
+        }
+        text = tokens_.accept(Comma) ? next_word() : "";
+    } else if (unit_.follows_fxc()) {
+        unit_.error("a space needs a register before shader model 6");
+    }
+    place.space = number_after("space", text);
+    if (!text.empty() && !place.space) {
+        unit_.error("'{}' is not a register space", text);
+    }
+    tokens_.expect(RightParen);
+    return place;
+}
+
+uint32_t Parser::parse_pack_offset() {
+    tokens_.expect(LeftParen);
+    const std::string text = to_lower(unit_.text(expect_name()));
+    const std::optional<uint32_t> number = text == "c" ? 0 : number_after("c", text);
+    const std::string_view name = tokens_.accept(Dot) ? unit_.text(expect_name()) : "x";
+    const size_t component = name.size() == 1 ? std::string_view("xyzwrgba").find(name) : std::string_view::npos;
+    if ((!number || component == std::string_view::npos) && !tokens_.has_failed()) {
+        unit_.error("'packoffset' takes a constant register and perhaps one component, as in 'c1.y'");
+    }
+    tokens_.expect(RightParen);
+    return number.value_or(0) * 16 + static_cast<uint32_t>(component % 4) * 4;
+}
+
+}  // namespace sheen::hlsl
