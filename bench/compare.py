@@ -39,7 +39,8 @@ class CompileError(Exception):
 
 
 def example_jobs() -> list[Job]:
-    return [Job(path.name, path.parent, [path.name]) for path in sorted((ROOT / "examples").glob("*.*"))]
+    return [Job(path.name, path.parent, [path.name]) for path in sorted((ROOT / "examples").glob("*.*"))
+            if path.suffix != ".json"]
 
 
 def listed_jobs(listing: Path) -> list[Job]:

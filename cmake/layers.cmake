@@ -6,10 +6,14 @@ target_compile_options(sheen_settings INTERFACE
     -Wall -Wextra -Wshadow -Wimplicit-fallthrough
     -Wno-missing-field-initializers  # Designated initialisers leave fields at their defaults on purpose.
     -ffp-contract=off                # Folding must round after every operation, as the source asks.
-    "$<$<CONFIG:Release>:-ffunction-sections;-fdata-sections>"
+    -fvisibility=hidden -ffunction-sections -fdata-sections
+    $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>  # Such symbols could not be made local to the library.
+    "$<$<CONFIG:>:-O2;-DNDEBUG>"
     $<$<BOOL:${SHEEN_WARNINGS_AS_ERRORS}>:-Werror>)
+target_compile_definitions(sheen_settings INTERFACE SHEEN_VERSION="${PROJECT_VERSION}")
 target_include_directories(sheen_settings INTERFACE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # With CMAKE_UNITY_BUILD, the files of each folder compile as one, which makes a first build several times quicker.
 function(sheen_unify_by_folder target)
@@ -21,13 +25,13 @@ function(sheen_unify_by_folder target)
     endforeach()
 endfunction()
 
-# sheen_layer(FOLDER [PROGRAM NAME [DYNAMIC]] [USES FOLDER...])
+# sheen_layer(FOLDER [SMALL] [PROGRAM NAME] [USES FOLDER...])
 #
 # Builds src/FOLDER as the library sheen_FOLDER, with `_` for `/`. With PROGRAM, its main.cpp becomes the program NAME
-# at the top of the build folder, which a release links statically unless it is DYNAMIC.
+# at the top of the build folder. A release optimises a SMALL layer for size: it is one whose code runs once or seldom.
 # The build fails if a file there includes a header of a layer that it does not use, directly or through another.
 function(sheen_layer folder)
-    cmake_parse_arguments(PARSE_ARGV 1 layer "DYNAMIC" "PROGRAM" "USES")
+    cmake_parse_arguments(PARSE_ARGV 1 layer "SMALL" "PROGRAM" "USES")
     string(REPLACE "/" "_" target "sheen_${folder}")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
 
@@ -52,11 +56,13 @@ function(sheen_layer folder)
 
     set(main "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/main.cpp")
     list(REMOVE_ITEM files "${main}")
-    add_library(${target} STATIC ${files} "${stamp}")
+    add_library(${target} STATIC EXCLUDE_FROM_ALL ${files} "${stamp}")
     set_target_properties(${target} PROPERTIES SHEEN_VISIBLE_LAYERS "${visible}")
     sheen_unify_by_folder(${target} ${files})
     target_link_libraries(${target} PUBLIC sheen_settings ${libraries})
-    if("ir" IN_LIST visible AND NOT folder STREQUAL "ir")
+    if(layer_SMALL AND CMAKE_BUILD_TYPE STREQUAL "Release")
+        target_compile_options(${target} PRIVATE -Os)
+    elseif("ir" IN_LIST visible AND NOT folder STREQUAL "ir")
         target_precompile_headers(${target} REUSE_FROM sheen_ir)
     endif()
 
@@ -64,10 +70,6 @@ function(sheen_layer folder)
         add_executable(${layer_PROGRAM} "${main}")
         set_target_properties(${layer_PROGRAM} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
         target_link_libraries(${layer_PROGRAM} PRIVATE ${target})
-        target_link_options(${layer_PROGRAM} PRIVATE "$<$<CONFIG:Release>:LINKER:--gc-sections>")
-        if(NOT layer_DYNAMIC)
-            # Loading shared libraries and applying relocations takes longer than compiling a small shader.
-            target_link_options(${layer_PROGRAM} PRIVATE "$<$<CONFIG:Release>:-static;-no-pie>")
-        endif()
+        target_link_options(${layer_PROGRAM} PRIVATE LINKER:--gc-sections)
     endif()
 endfunction()

@@ -22,6 +22,7 @@ enum Setting : unsigned {
     SixteenBitTypes = 16,
     FollowsGlslang = 32,
     DirectXLayout = 128,
+    ShaderModel5 = 256,  ///< This is the bit above the stage, in the first byte.
 };
 
 }  // namespace
@@ -32,17 +33,18 @@ Source::Source(std::string_view bytes, driver::Language language) {
         bytes.remove_prefix(bytes.empty() ? 0 : 1);
         return byte;
     };
-    const unsigned stage_number = take_byte() % 16;
+    const unsigned profile = take_byte();
+    const unsigned stage_number = profile % 16;
     const unsigned settings = take_byte();
     split_into_files(bytes);
 
     options.language = language;
     options.glsl.target = environments[settings % environments.size()];
-    options.debug_info = (settings & DebugInfo) != 0;
+    options.debug_info = (settings & DebugInfo) != 0 ? std::optional(spirv::DebugForm::Lines) : std::nullopt;
     const auto stage =
         stage_number < front::stage_count ? std::optional(static_cast<front::Stage>(stage_number)) : std::nullopt;
     if (language == driver::Language::Hlsl) {
-        choose_hlsl(stage, settings);
+        choose_hlsl(stage, settings | (profile & 16) << 4);
     } else {
         choose_glsl(stage.value_or(front::Stage::Fragment), settings);
     }
@@ -83,16 +85,19 @@ void Source::choose_hlsl(std::optional<front::Stage> stage, unsigned settings) {
     const bool is_library = !stage || static_cast<size_t>(*stage) >= profiles.size();
 
     hlsl::Options& hlsl = options.hlsl;
-    hlsl.profile = {.stage = is_library ? std::nullopt : stage, .major = 6, .minor = 6};
+    const bool is_old = (settings & ShaderModel5) != 0;
+    hlsl.profile = {.stage = is_library ? std::nullopt : stage, .major = is_old ? 5U : 6U, .minor = is_old ? 0U : 6U};
+    hlsl.backward_compatible = is_old;
     hlsl.version = (settings & Hlsl2018) != 0 ? 2018 : 2021;
     hlsl.has_16_bit_types = (settings & SixteenBitTypes) != 0;
     hlsl.follows_glslang = (settings & FollowsGlslang) != 0;
     hlsl.layout = (settings & DirectXLayout) != 0 ? hlsl::Layout::DirectX : hlsl::Layout::Vulkan;
-    flags = format_text("dxc -spirv -T {}_6_6 -HV {} -fspv-target-env=vulkan1.{}{}{}{}{}",
-                        is_library ? "lib" : profiles[static_cast<size_t>(*stage)], hlsl.version,
-                        options.glsl.target.vulkan_minor, hlsl.has_16_bit_types ? " -enable-16bit-types" : "",
-                        hlsl.layout == hlsl::Layout::DirectX ? " -fvk-use-dx-layout" : "",
-                        options.debug_info ? " -Zi" : "", hlsl.follows_glslang ? " (with glslc's rules)" : "");
+    flags =
+        format_text("dxc -spirv -T {}_{} -HV {} -fspv-target-env=vulkan1.{}{}{}{}{}",
+                    is_library ? "lib" : profiles[static_cast<size_t>(*stage)], is_old ? "5_0 -Gec" : "6_6",
+                    hlsl.version, options.glsl.target.vulkan_minor, hlsl.has_16_bit_types ? " -enable-16bit-types" : "",
+                    hlsl.layout == hlsl::Layout::DirectX ? " -fvk-use-dx-layout" : "", options.debug_info ? " -Zi" : "",
+                    hlsl.follows_glslang ? " (with glslc's rules)" : "");
 }
 
 Source::Answer Source::resolve(const Request& request) {

@@ -18,10 +18,10 @@ on_files() {
 }
 
 status=0
-on_files '*.cpp' '*.h' -- clang-format-14 --dry-run --Werror || status=1
+on_files '*.c' '*.cpp' '*.h' '*.hpp' -- clang-format-14 --dry-run --Werror || status=1
 on_files '*.py' -- flake8 --max-line-length=120 || status=1
 on_files '*.py' -- mypy --strict --no-warn-return-any || status=1
-on_files '*.sh' .ci/run -- shellcheck --external-sources || status=1
+on_files '*.sh' '*.bash' .ci/run -- shellcheck --external-sources || status=1
 
 cmake --preset lint >/dev/null
 on_files '*.cpp' -- tools/tidy.py build-lint || status=1

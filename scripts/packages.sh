@@ -3,8 +3,8 @@
 
 # What configuring and building need.
 # shellcheck disable=SC2034
-build_packages=(g++ cmake ninja-build libfmt-dev libgtest-dev libgmock-dev libstb-dev libvulkan-dev nlohmann-json3-dev
-    python3)
+build_packages=(g++ cmake ninja-build libfmt-dev libgtest-dev libgmock-dev libshaderc-dev libstb-dev libvulkan-dev
+    nlohmann-json3-dev python3)
 
 # install_missing PACKAGE...: installs those of these Debian packages that are not there, as root or through sudo.
 install_missing() {

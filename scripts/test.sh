@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-install_missing "${build_packages[@]}" spirv-tools mesa-vulkan-drivers
+install_missing "${build_packages[@]}" spirv-tools mesa-vulkan-drivers pkgconf
 cmake --preset debug "$@"
 cmake --build --preset debug
 ctest --preset debug --parallel "$(nproc)"

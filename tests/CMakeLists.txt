@@ -1,16 +1,22 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(sheen_unit_tests ${unit_tests})
 target_link_libraries(sheen_unit_tests PRIVATE
-    sheen_driver sheen_library sheen_run_nv50 sheen_run_verify GTest::gtest_main GTest::gmock
+    sheen_cli sheen_library sheen_run_nv50 sheen_run_verify GTest::gtest_main GTest::gmock
     nlohmann_json::nlohmann_json)
 set_property(SOURCE unit/nv50/vectors_test.cpp PROPERTY COMPILE_DEFINITIONS SHEEN_ROOT="${PROJECT_SOURCE_DIR}")
 sheen_unify_by_folder(sheen_unit_tests ${unit_tests})
 target_precompile_headers(sheen_unit_tests PRIVATE <gmock/gmock.h> ../src/ir/module.h ../src/support/diagnostics.h)
 gtest_discover_tests(sheen_unit_tests DISCOVERY_MODE PRE_TEST)
+
+# These see only what a user sees: the public headers, shaderc's own, and the built libraries.
+file(GLOB library_tests CONFIGURE_DEPENDS library/*.cpp)
+add_executable(sheen_library_tests ${library_tests})
+target_link_libraries(sheen_library_tests PRIVATE sheen_settings sheen::shared sheen_compat GTest::gtest_main GTest::gmock)
+sheen_unify_by_folder(sheen_library_tests ${library_tests})
+gtest_discover_tests(sheen_library_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS library)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 file(GLOB_RECURSE file_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.test)
@@ -20,6 +26,7 @@ foreach(test IN LISTS file_tests)
         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77 LABELS files)
 endforeach()
+set_tests_properties(limits/nesting.test PROPERTIES ENVIRONMENT STACK_KIB=$<$<CONFIG:Release>:512>)
 
 # Each shader script runs at both levels. Those in run/vulkan use stages that the interpreter lacks, those in nv50 are
 # about that chip, and three of the others use what it lacks.

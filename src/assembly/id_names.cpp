@@ -75,7 +75,7 @@ void IdNames::give(uint32_t id, std::string name) {
     std::ranges::replace_if(name, is_unfit, '_');
     name.insert(0, is_digit(name[0]) ? "_" : "");
 
-    for (const uint32_t first_new = taken_.size(); taken_.intern(name).index() != first_new;) {
+    while (taken_.find(name)) {
         append_format(name, "_{}", id);
     }
     names_[ResultId(id)] = taken_.intern(name);

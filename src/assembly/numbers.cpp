@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "support/format.h"
 
@@ -67,10 +68,11 @@ std::optional<uint64_t> parse_magnitude(Scalar scalar, std::string_view text, bo
 
     // Going through a double would round twice.
     const std::chars_format form = is_hex ? std::chars_format::hex : std::chars_format::general;
-    const std::optional<double> number =
-        scalar == Scalar::F32 ? std::optional<double>(parse_all<float>(text, form)) : parse_all<double>(text, form);
-    const uint64_t bits = encode_float(scalar, number.value_or(0));
-    return number && std::isfinite(decode_float(scalar, bits)) ? std::optional(bits) : std::nullopt;
+    constexpr double unusable = std::numeric_limits<double>::infinity();
+    const double number = scalar == Scalar::F32 ? parse_all<float>(text, form).value_or(unusable)
+                                                : parse_all<double>(text, form).value_or(unusable);
+    const uint64_t bits = encode_float(scalar, number);
+    return std::isfinite(decode_float(scalar, bits)) ? std::optional(bits) : std::nullopt;
 }
 
 }  // namespace

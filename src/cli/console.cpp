@@ -4,8 +4,9 @@
 
 #include <unistd.h>
 
-#include "cli/invocation.h"
+#include "cli/persona.h"
 #include "driver/file.h"
+#include "flags/invocation.h"
 
 namespace sheen::cli {
 
@@ -22,13 +23,13 @@ driver::Colour colour_of_stderr() {
     return is_wanted && isatty(STDERR_FILENO) != 0 ? driver::Colour::Ansi : driver::Colour::Plain;
 }
 
-void report_failure(std::string message) {
-    print_to_stderr(driver::render_diagnostic({.message = std::move(message)}, Sources(), "sheen", colour_of_stderr()));
+void report_failure(std::string_view message) {
+    print_to_stderr(own_persona.describe_misuse(message));
 }
 
 bool write_output(const std::string& path, std::string_view bytes) {
-    const std::error_code error =
-        path == standard_stream ? driver::write_descriptor(STDOUT_FILENO, bytes) : driver::replace_file(path, bytes);
+    const std::error_code error = path == flags::standard_stream ? driver::write_descriptor(STDOUT_FILENO, bytes)
+                                                                 : driver::replace_file(path, bytes);
     if (error) {
         report_failure(format_text("cannot write output file: '{}': {}", path, error.message()));
     }

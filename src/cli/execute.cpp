@@ -1,19 +1,20 @@
 #include "cli/execute.h"
 
+#include <cstdlib>
 #include <deque>
 
 #include <unistd.h>
 
 #include "cli/console.h"
-#include "cli/heap.h"
-#include "cli/output_formats.h"
+#include "cli/response_files.h"
 #include "driver/file_includes.h"
-#include "driver/render.h"
 #include "driver/stages.h"
-#include "ir/text.h"
+#include "flags/outputs.h"
 
 namespace sheen::cli {
 namespace {
+
+using flags::Job;
 
 std::string format_timings(std::span<const driver::Result::Timing> timings) {
     const auto row = [](std::string_view stage, std::chrono::nanoseconds duration) {
@@ -42,137 +43,161 @@ void show_inspections(const driver::Result& result, std::string_view name) {
     print_to_stderr(text);
 }
 
-bool write_words(const std::string& path, std::span<const uint32_t> words, WordFormat format) {
-    if (format != WordFormat::Binary) {
-        return write_output(path, format_words(words, format));
-    }
-    return write_output(path, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
-}
+class Execution {
+public:
+    Execution(const Persona& persona, const flags::Invocation& invocation)
+        : persona_(persona), invocation_(invocation) {}
 
-bool write_product(const Job& job, const driver::Result& result, const Invocation& invocation) {
-    const WordFormat format = invocation.word_format;
-    if (format == WordFormat::CArray && job.options.product == driver::Product::Spirv) {
-        return write_output(*job.output, format_byte_array(result.words, invocation.array_name));
-    }
-    return job.options.product == driver::Product::Spirv ? write_words(*job.output, result.words, format)
-                                                         : write_output(*job.output, result.text);
-}
-
-struct Totals {
-    size_t warnings = 0;
-    size_t errors = 0;
-};
-
-void report(std::span<const Diagnostic> diagnostics, const Sources& sources, std::string_view subject, Totals& totals) {
-    std::string text;
-    for (const Diagnostic& diagnostic : diagnostics) {
-        text += driver::render_diagnostic(diagnostic, sources, subject, colour_of_stderr());
-        ++(diagnostic.severity == Severity::Error ? totals.errors : totals.warnings);
-    }
-    print_to_stderr(text);
-}
-
-std::optional<driver::Input> read_input(const Job& job, driver::FileIncludes& includes) {
-    const bool is_stdin = job.input == standard_stream;
-    std::string name = is_stdin ? "<stdin>" : job.input;
-    driver::FileContents file = is_stdin ? driver::read_descriptor(STDIN_FILENO) : driver::read_file(job.input);
-    if (file.error) {
-        report_failure(format_text("cannot open input file: '{}': {}", name, file.error.message()));
-        return std::nullopt;
-    }
-    return driver::Input{std::move(name), std::move(file.bytes), &includes};
-}
-
-bool run_job(const Job& job, const Invocation& invocation, Totals& totals) {
-    driver::FileIncludes includes(invocation.include_folders);
-    std::optional<driver::Input> input = read_input(job, includes);
-    if (!input) {
-        return false;
+    int run() {
+        if (invocation_.linking) {
+            link_jobs();
+        } else {
+            for (const Job& job : invocation_.jobs) {
+                run_job(job);
+            }
+        }
+        print(driver::render_totals(warnings_, errors_, persona_.style));
+        if (has_failed_) {
+            return EXIT_FAILURE;
+        }
+        return errors_ > 0 ? persona_.status_for_bad_shader() : EXIT_SUCCESS;
     }
 
-    prepare_heap(input->bytes.size());
-    const std::string name = input->name;
-    const driver::Result result = driver::compile(std::move(*input), job.options);
-    show_inspections(result, name);
-    report(result.diagnostics, *result.sources, name, totals);
+private:
+    void print(std::string_view text) const {
+        if (!invocation_.is_silent) {
+            driver::write_descriptor(invocation_.reports_to_stdout ? STDOUT_FILENO : STDERR_FILENO, text);
+        }
+    }
 
-    // The output goes last, so that a build never finds it up to date beside a stale depfile.
-    return result.succeeded() &&
-           (!job.depfile ||
-            write_output(job.depfile->path, format_make_rule(*job.depfile, job.input, result.dependencies))) &&
-           (!job.output || write_product(job, result, invocation));
-}
+    void fail(std::string_view message) {
+        print_to_stderr(persona_.describe_misuse(message));
+        has_failed_ = true;
+    }
 
-/// Every stage is encoded before any is written, so that a failure leaves no mixture of old and new.
-bool write_program(driver::Program& program, const Job& job, WordFormat format, Totals& totals) {
-    if (job.options.product == driver::Product::Ir) {
+    /// glslang names every input that it compiles, and those that it checks only if there is something to say.
+    void report(std::span<const Diagnostic> diagnostics, const Sources& sources, std::string_view subject) {
         std::string text;
-        for (const driver::LinkedStage& stage : program.stages) {
-            text += ir::print_module(*stage.module);
+        if (invocation_.echoes_inputs && !(invocation_.reports_to_stdout && diagnostics.empty())) {
+            append_format(text, "{}\n", subject);
         }
-        return write_output(*job.output, text);
-    }
-
-    Diagnostics diagnostics;
-    std::vector<std::vector<uint32_t>> modules;
-    for (const driver::LinkedStage& stage : program.stages) {
-        modules.push_back(
-            spirv::write(*stage.module, driver::writer_options(job.options, *program.sources), diagnostics));
-    }
-    report(diagnostics.all(), *program.sources, "sheen", totals);
-
-    bool succeeded = !diagnostics.has_errors();
-    for (size_t index = 0; index < modules.size() && succeeded; ++index) {
-        succeeded = write_words(format_text("{}.{}.spv", *job.output, info(program.stages[index].stage).suffix),
-                                modules[index], format);
-    }
-    return succeeded;
-}
-
-bool link_jobs(const Invocation& invocation, Totals& totals) {
-    std::deque<driver::FileIncludes> includes;
-    std::vector<driver::Unit> units;
-    for (const Job& job : invocation.jobs) {
-        if (!job.options.glsl.stage || job.options.language != driver::Language::Glsl) {
-            report_failure(format_text(
-                "'{}': linking needs GLSL whose stage is given by its suffix or by -fshader-stage=", job.input));
-            return false;
+        for (const Diagnostic& diagnostic : diagnostics) {
+            const driver::Colour colour = invocation_.reports_to_stdout ? driver::Colour::Plain : colour_of_stderr();
+            text += driver::render_diagnostic(diagnostic, sources, subject, colour, persona_.style);
+            ++(diagnostic.severity == Severity::Error ? errors_ : warnings_);
         }
-        std::optional<driver::Input> input = read_input(job, includes.emplace_back(invocation.include_folders));
+        print(text);
+    }
+
+    std::optional<driver::Input> read_input(const Job& job, driver::FileIncludes& includes) {
+        const bool is_stdin = job.input == flags::standard_stream;
+        std::string name = is_stdin ? (persona_.tool == flags::Tool::Glslang ? "stdin" : "<stdin>") : job.input;
+        driver::FileContents file = is_stdin ? driver::read_descriptor(STDIN_FILENO) : driver::read_file(job.input);
+        if (file.error) {
+            fail(format_text("cannot open input file: '{}': {}", name, file.error.message()));
+            return std::nullopt;
+        }
+        return driver::Input{std::move(name), std::move(file.bytes), &includes};
+    }
+
+    void write(std::span<const flags::OutputFile> files) {
+        has_failed_ |= !std::ranges::all_of(
+            files, [](const flags::OutputFile& file) { return write_output(file.path, file.bytes); });
+    }
+
+    void run_job(const Job& job) {
+        driver::FileIncludes includes(invocation_.include_folders);
+        std::optional<driver::Input> input = read_input(job, includes);
         if (!input) {
-            return false;
+            return;
         }
-        units.push_back({*job.options.glsl.stage, std::move(*input)});
+
+        const std::string name = input->name;
+        const driver::Result result = driver::compile(std::move(*input), job.options);
+        show_inspections(result, name);
+        report(result.diagnostics, *result.sources, name);
+        if (result.succeeded()) {
+            write(flags::files_for(job, result));
+        }
     }
 
-    const Job& first = invocation.jobs.front();
-    driver::Program program = driver::link(std::move(units), first.options, *invocation.linking);
-    report(program.diagnostics, *program.sources, "sheen", totals);
-    return totals.errors == 0 && write_program(program, first, invocation.word_format, totals);
-}
+    void link_jobs() {
+        std::deque<driver::FileIncludes> includes;
+        std::vector<driver::Unit> units;
+        for (const Job& job : invocation_.jobs) {
+            if (!job.options.glsl.stage || job.options.language != driver::Language::Glsl) {
+                return fail(format_text(
+                    "'{}': linking needs GLSL whose stage is given by its suffix or by -fshader-stage=", job.input));
+            }
+            std::optional<driver::Input> input = read_input(job, includes.emplace_back(invocation_.include_folders));
+            if (!input) {
+                return;
+            }
+            units.push_back({*job.options.glsl.stage, std::move(*input)});
+        }
+
+        driver::Program program = driver::link(std::move(units), invocation_.jobs[0].options, *invocation_.linking);
+        report(program.diagnostics, *program.sources, persona_.name);
+        if (errors_ == 0) {
+            write_program(program);
+        }
+    }
+
+    /// Every stage is encoded before any is written, so that a failure leaves no mixture of old and new.
+    void write_program(driver::Program& program) {
+        Diagnostics diagnostics;
+        std::vector<flags::OutputFile> files;
+        driver::Result result{.dependencies = driver::dependencies_in(*program.sources)};
+        for (const Job& other : std::span(invocation_.jobs).subspan(1)) {
+            result.dependencies.push_back(other.input);
+        }
+
+        std::string all_text;
+        for (const driver::LinkedStage& stage : program.stages) {
+            const Job& job = *std::ranges::find(invocation_.jobs, stage.stage,
+                                                [](const Job& unit) { return unit.options.glsl.stage; });
+            driver::write_product(*stage.module, job.options, driver::writer_options(job.options, *program.sources),
+                                  diagnostics, result);
+            all_text += result.text;
+            std::ranges::move(flags::files_for(job, result), std::back_inserter(files));
+        }
+        if (!all_text.empty()) {
+            files = {{files[0].path, all_text}};
+        }
+
+        if (!diagnostics.all().empty()) {
+            report(diagnostics.all(), *program.sources, persona_.name);
+        }
+        if (errors_ == 0) {
+            write(files);
+        }
+    }
+
+    const Persona& persona_;
+    const flags::Invocation& invocation_;
+    size_t warnings_ = 0;
+    size_t errors_ = 0;
+    bool has_failed_ = false;  ///< Through no fault of a shader.
+};
 
 }  // namespace
 
-bool execute(const Invocation& invocation) {
-    if (!invocation.error.empty()) {
-        report_failure(invocation.error);
-        return false;
+int execute(const Persona& persona, flags::Tool tool, flags::Words words) {
+    const ExpandedWords expanded(words);
+    const flags::Invocation invocation = flags::read_command_line(tool, expanded.words);
+    if (const std::string& error = expanded.error.empty() ? invocation.error : expanded.error; !error.empty()) {
+        print_to_stderr(persona.describe_misuse(error));
+        return EXIT_FAILURE;
     }
-    if (!invocation.reply.empty()) {
-        return write_output(std::string(standard_stream), invocation.reply);
+    if (invocation.is_question()) {
+        const std::string reply = invocation.asks_for_version ? persona.version() : invocation.reply;
+        return write_output(std::string(flags::standard_stream), reply) ? EXIT_SUCCESS : EXIT_FAILURE;
     }
-
-    Totals totals;
-    bool all_succeeded = true;
-    if (invocation.linking) {
-        all_succeeded = link_jobs(invocation, totals);
-    } else {
-        for (const Job& job : invocation.jobs) {
-            all_succeeded &= run_job(job, invocation, totals);
-        }
+    if (invocation.means_dxil && persona.tool == flags::Tool::Dxc) {
+        print_to_stderr(persona.describe_misuse("DXIL is not supported: this is sheen, which needs -spirv"));
+        return EXIT_FAILURE;
     }
-    print_to_stderr(driver::render_totals(totals.warnings, totals.errors));
-    return all_succeeded;
+    return Execution(persona, invocation).run();
 }
 
 }  // namespace sheen::cli

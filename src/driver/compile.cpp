@@ -1,6 +1,6 @@
 #include "driver/compile.h"
 
-#include "driver/machine_code.h"
+#include "assembly/assembly.h"
 #include "driver/stages.h"
 #include "front/common/preprocessor/encoding.h"
 #include "ir/text.h"
@@ -20,28 +20,26 @@ public:
 
     void run(Input input) {
         start_clock();
-        if (options_.language == Language::Ir) {
-            read_ir(std::move(input));
+        if (options_.language == Language::Glsl) {
+            read_glsl(source_for(std::move(input), options_));
         } else if (options_.language == Language::Hlsl) {
-            read_hlsl(std::move(input));
-        } else if (options_.language == Language::Spirv) {
-            read_spirv(std::move(input));
-        } else {
-            read_glsl(std::move(input));
+            read_hlsl(source_for(std::move(input), options_));
+        } else if (can_read_module(input)) {
+            read_module(std::move(input));
         }
-        const bool has_module = options_.product != Product::PreprocessedText && options_.product != Product::Nothing;
+
+        const bool has_module = options_.product != Product::PreprocessedText && options_.product != Product::Nothing &&
+                                options_.language != Language::SpirvAssembly;
         if (has_module && !diagnostics_.has_errors() && run_passes()) {
             write();
         }
         result_.diagnostics = apply_policy(diagnostics_, options_.warnings);
-        collect_dependencies();
+        result_.dependencies = dependencies_in(context_.sources);
     }
 
 private:
-    void read_glsl(Input input) {
+    void read_glsl(front::PreprocessorInput source) {
         const glsl::Options options = front_end_options(options_);
-        front::PreprocessorInput source{std::move(input.name), std::move(input.bytes), options_.definitions,
-                                        input.includes};
 
         if (options_.product == Product::PreprocessedText) {
             result_.text = glsl::preprocess_only(std::move(source), options, context_);
@@ -56,14 +54,12 @@ private:
         }
     }
 
-    void read_hlsl(Input input) {
+    void read_hlsl(front::PreprocessorInput source) {
         hlsl::Options options = options_.hlsl;
         options.target = options_.glsl.target;
         options.name_locals = front_end_options(options_).name_locals;
         options.keep_semantics = options.keep_semantics || options_.product == Product::Ir;
         options.keep_registers = options.keep_registers || options_.product == Product::Ir;
-        front::PreprocessorInput source{std::move(input.name), std::move(input.bytes), options_.definitions,
-                                        input.includes};
         if (options_.product == Product::PreprocessedText) {
             result_.text = hlsl::preprocess_only(std::move(source), options, context_);
             return record_time("preprocessor");
@@ -80,41 +76,55 @@ private:
         }
     }
 
-    void read_ir(Input input) {
-        Sources& sources = context_.sources;
+    bool can_read_module(const Input& input) {
         if (options_.product == Product::PreprocessedText) {
-            diagnostics_.error({}, "IR text cannot be preprocessed");
-        } else if (!sources.has_room_for(2 * input.bytes.size())) {
+            diagnostics_.error({}, "only GLSL and HLSL can be preprocessed");
+        } else if (!context_.sources.has_room_for(2 * input.bytes.size())) {
             diagnostics_.error({}, "the file is too large");
-        } else {
-            const std::string_view text = sources.keep(front::pp::decode_source(std::move(input.bytes)));
-            ir::read_module(sources.add(std::move(input.name), text), module_, diagnostics_);
         }
-        if (!diagnostics_.has_errors()) {
-            ir::validate(module_, diagnostics_);
+        return !diagnostics_.has_errors();
+    }
+
+    void read_module(Input input) {
+        if (options_.language == Language::Spirv) {
+            read_spirv(std::move(input));
+        } else {
+            const std::string_view text = context_.sources.keep(front::pp::decode_source(std::move(input.bytes)));
+            const SourceFile& file = context_.sources.add(std::move(input.name), text);
+            options_.language == Language::Ir ? read_ir(file) : assemble(file);
         }
         record_time("front end");
     }
 
-    void read_spirv(Input input) {
-        if (options_.product == Product::PreprocessedText) {
-            diagnostics_.error({}, "SPIR-V cannot be preprocessed");
-        } else if (!context_.sources.has_room_for(2 * input.bytes.size())) {
-            diagnostics_.error({}, "the file is too large");
-        } else {
-            const spirv::Provenance provenance = spirv::read(std::move(input.name), input.bytes, options_.spirv,
-                                                             context_.sources, module_, diagnostics_);
-            writing_.target = provenance.target;
-            writing_.target.client = options_.glsl.target.client;
-            writing_.keep_names = !options_.spirv.strip_debug_info;
-            writing_.debug_sources = provenance.has_sources ? &context_.sources : nullptr;
+    void read_ir(const SourceFile& file) {
+        ir::read_module(file, module_, diagnostics_);
+        if (!diagnostics_.has_errors()) {
+            ir::validate(module_, diagnostics_);
         }
+    }
+
+    /// As in glslc, the words are what the text says, and no pass sees them.
+    void assemble(const SourceFile& file) {
+        if (options_.product != Product::Words || options_.target != Target::Spirv || options_.reflect) {
+            diagnostics_.error({}, "SPIR-V assembly can only be assembled");
+        } else {
+            result_.words = assembly::assemble(file, options_.glsl.target.spirv_minor, diagnostics_);
+        }
+    }
+
+    void read_spirv(Input input) {
+        const spirv::Provenance provenance =
+            spirv::read(std::move(input.name), input.bytes, options_.spirv, context_.sources, module_, diagnostics_);
+        writing_.target = provenance.target;
+        writing_.target.client = options_.glsl.target.client;
+        writing_.keep_names = !options_.spirv.strip_debug_info;
+        writing_.debug_sources = provenance.has_sources ? &context_.sources : nullptr;
+
         if (!diagnostics_.has_errors() &&
             writing_.target.spirv_minor > options_.newest_spirv_minor.value_or(UINT8_MAX)) {
             diagnostics_.error({}, "the module is SPIR-V 1.{}, but the target environment stops at 1.{}",
                                writing_.target.spirv_minor, *options_.newest_spirv_minor);
         }
-        record_time("front end");
     }
 
     bool run_passes() {
@@ -136,29 +146,12 @@ private:
 
     void write() {
         start_clock();
-        if (options_.product == Product::Ir) {
-            result_.text = ir::print_module(module_);
-        } else if (options_.product == Product::Module) {
+        if (options_.product == Product::Module) {
             result_.module = std::move(owned_module_);
-        } else if (options_.target == Target::Nv50) {
-            write_nv50(module_, options_, diagnostics_, result_);
-        } else if (options_.product != Product::Spirv || options_.statistics) {
-            diagnostics_.error({}, "-S, --emit=json and --stats need --target=nv50");
         } else {
-            result_.words = spirv::write(module_, writing_, diagnostics_);
+            write_product(module_, options_, writing_, diagnostics_, result_);
         }
         record_time("back end");
-    }
-
-    void collect_dependencies() {
-        SymbolTable names;
-        for (size_t index = 0; index < context_.sources.file_count(); ++index) {
-            const SourceFile& file = context_.sources.file(index);
-            const uint32_t first_new_name = names.size();
-            if (file.included_from && names.intern(file.name).index() == first_new_name) {
-                result_.dependencies.push_back(file.name);
-            }
-        }
     }
 
     void start_clock() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "back/nv50/options.h"
+#include "back/spirv/writer.h"
 #include "front/glsl/glsl.h"
 #include "front/hlsl/hlsl.h"
 #include "front/spirv/reader.h"
@@ -16,23 +17,28 @@
 
 namespace sheen::driver {
 
-enum class Language : uint8_t { Glsl, Ir, Spirv, Hlsl };
+enum class Language : uint8_t { Glsl, Hlsl, Ir, Spirv, SpirvAssembly };
 enum class Target : uint8_t { Spirv, Nv50 };
 
-/// `Spirv` is the target's words, whichever the target. `Assembly` and `Json` describe machine code.
-enum class Product : uint8_t { Spirv, Assembly, Json, Ir, Module, PreprocessedText, Nothing };
+/// `Words` and `Assembly` are the target's code. `Json` describes machine code.
+enum class Product : uint8_t { Words, Assembly, Json, Ir, Module, PreprocessedText, Nothing };
 enum class WarningPolicy : uint8_t { Report, Suppress, Fail };
 
 struct Options {
     Language language = Language::Glsl;
     Target target = Target::Spirv;
-    Product product = Product::Spirv;
+    Product product = Product::Words;
     WarningPolicy warnings = WarningPolicy::Report;
-    bool debug_info = false;
-    bool preserve_names = false;  ///< Keep the names of the interface and of functions, though optimising.
+    std::optional<spirv::DebugForm> debug_info;
+    std::vector<spirv::PrefixMapping> path_mappings;
+
+    /// Whether the interface and the functions keep their names. By default they do unless optimising.
+    std::optional<bool> preserve_names;
+    bool reflect = false;
 
     /// As in `front::PreprocessorInput`.
     std::vector<std::string> definitions;
+    std::string preamble;
 
     /// Its target serves every language. Its `name_locals` is overridden, as it follows from the other options.
     glsl::Options glsl;
@@ -78,11 +84,11 @@ struct Result {
     std::vector<uint32_t> words;
     std::string text;
     std::unique_ptr<ir::Module> module;
+    std::string reflection;
 
     std::vector<Diagnostic> diagnostics;  ///< With the warning policy applied.
     std::unique_ptr<Sources> sources;     ///< What their locations refer to.
 
-    /// Each included file once, in the order of first use.
     std::vector<std::string> dependencies;
 
     std::string statistics;  ///< Of machine code, if they were asked for.

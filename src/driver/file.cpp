@@ -44,11 +44,11 @@ bool exchange_and_remove(const std::string& temporary, const std::string& path) 
 /// `old_mode` is that of the file that is there, if one is.
 std::error_code write_beside_and_rename(const std::string& path, std::string_view bytes,
                                         std::optional<mode_t> old_mode) {
-    // Processes in different containers can have one number, and share a folder.
+    // Threads in different containers can have one number, and share a folder.
     std::string temporary;
     int descriptor = -1;
     for (int attempt = 0; descriptor < 0; ++attempt) {
-        temporary = format_text("{}.sheen-{}-{}", folder_of(path), getpid(), attempt);
+        temporary = format_text("{}.sheen-{}-{}", folder_of(path), gettid(), attempt);
         descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old_mode.value_or(DEFFILEMODE));
         if (descriptor < 0 && errno != EEXIST) {
             return last_error();

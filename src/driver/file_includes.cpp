@@ -39,7 +39,7 @@ std::optional<FileIncludes::Answer> FileIncludes::try_folder(std::string_view fo
 
     FileContents file;
     if (!paths_.get(path).is_tried) {
-        file = read_file(spelling);
+        file = reader_ != nullptr ? reader_->read(spelling) : read_file(spelling);
         const bool is_absent = file.error == std::errc::no_such_file_or_directory ||
                                file.error == std::errc::not_a_directory || file.error == std::errc::is_a_directory;
         if (file.error && !is_absent) {

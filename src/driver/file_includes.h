@@ -10,12 +10,20 @@
 
 namespace sheen::driver {
 
+/// Stands between a compilation and the disk, for a program that remembers what it has read.
+class FileReader {
+public:
+    virtual ~FileReader() = default;
+    virtual FileContents read(const std::string& path) = 0;
+};
+
 /// Seeks a quoted name beside its includer and then in each folder, and an angled name in the folders only. It gives a
 /// file's bytes only once, so it serves one compilation.
 class FileIncludes final : public front::IncludeResolver {
 public:
-    /// `folders` must outlive this object.
-    explicit FileIncludes(std::span<const std::string> folders) : folders_(folders) {}
+    /// Both must outlive this object.
+    explicit FileIncludes(std::span<const std::string> folders, FileReader* reader = nullptr)
+        : folders_(folders), reader_(reader) {}
 
     Answer resolve(const Request& request) override;
 
@@ -31,6 +39,7 @@ private:
     Symbol first_name_of(Symbol path);
 
     std::span<const std::string> folders_;
+    FileReader* reader_;
     SymbolTable spellings_;
     SideTable<Symbol, Path> paths_;
     InternTable<Symbol> names_by_identity_;

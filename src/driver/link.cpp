@@ -66,8 +66,7 @@ Program link(std::vector<Unit> units, const Options& options, const LinkOptions&
             program.stages.push_back({unit.stage, std::make_unique<ir::Module>()});
             stages.push_back({unit.stage, {}, program.stages.back().module.get()});
         }
-        stages.back().units.push_back(
-            {std::move(unit.input.name), std::move(unit.input.bytes), options.definitions, unit.input.includes});
+        stages.back().units.push_back(source_for(std::move(unit.input), options));
     }
 
     program.outcome = glsl::link(stages, front_end_options(options), context);

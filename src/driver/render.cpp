@@ -1,6 +1,6 @@
 #include "driver/render.h"
 
-#include <bit>
+#include "support/utf8.h"
 
 namespace sheen::driver {
 namespace {
@@ -12,10 +12,6 @@ constexpr std::string_view bold_green = "1;32";
 constexpr std::string_view bold_magenta = "1;35";
 constexpr std::string_view bold_cyan = "1;36";
 
-bool is_continuation_byte(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 struct Glyph {
     std::string_view text;
     size_t width = 1;
@@ -24,14 +20,12 @@ struct Glyph {
 /// Removes the first character of `text`. What would upset a terminal or a reader of UTF-8 shows as `?`.
 Glyph take_glyph(std::string_view& text) {
     const auto lead = static_cast<uint8_t>(text[0]);
-    const size_t size = lead < 0x80 ? 1 : static_cast<size_t>(std::countl_one(lead));
-    const bool is_well_formed = lead < 0x80 || (lead >= 0xC2 && lead <= 0xF4 && size <= text.size() &&
-                                                std::ranges::all_of(text.substr(1, size - 1), is_continuation_byte));
-    const std::string_view bytes = text.substr(0, is_well_formed ? size : 1);
+    const size_t size = size_of_first_character(text);
+    const std::string_view bytes = text.substr(0, std::max<size_t>(size, 1));
     text.remove_prefix(bytes.size());
 
     const bool is_control = lead < ' ' || lead == 0x7F || (bytes >= "\xC2\x80" && bytes < "\xC2\xA0");
-    if (!is_well_formed || is_control) {
+    if (size == 0 || is_control) {
         return {"?"};
     }
     // UTF-8 sorts as its code points do. These are the main East Asian blocks, the full-width forms and the emoji.
@@ -85,21 +79,28 @@ Excerpt excerpt_around(std::string_view line, size_t offset) {
     return excerpt;
 }
 
+/// The word or the one character that a position is at.
+std::string_view token_at(const SourcePosition& position) {
+    const std::string_view rest =
+        position.line_text.substr(std::min<size_t>(position.column - 1, position.line_text.size()));
+    const size_t word_size = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    return rest.substr(0, std::max<size_t>(word_size, 1));
+}
+
 class Renderer {
 public:
-    Renderer(const Sources& sources, Colour colour) : sources_(sources), colour_(colour) {}
+    Renderer(const Sources& sources, Colour colour, MessageStyle style)
+        : sources_(sources), colour_(colour), style_(style) {}
 
     std::string render(const Diagnostic& diagnostic, std::string_view subject) {
-        const bool is_error = diagnostic.severity == Severity::Error;
-        if (!diagnostic.loc) {
-            append_styled(bold, format_text("{}: ", subject));
-        }
-        append_message(diagnostic.loc, is_error ? bold_red : bold_magenta, is_error ? "error" : "warning",
-                       diagnostic.message);
+        append_heading(diagnostic, subject);
+        append_message(diagnostic.loc, diagnostic.message);
 
         for (const Diagnostic::Note& note : diagnostic.notes) {
+            append_styled(bold, note.loc ? place_of(note.loc) : "");
             text_ += note.loc ? "" : "    ";
-            append_message(note.loc, bold_cyan, "note", note.message);
+            append_styled(bold_cyan, "note: ");
+            append_message(note.loc, note.message);
         }
         if (diagnostic.loc) {
             append_include_chain(diagnostic.loc);
@@ -108,25 +109,54 @@ public:
     }
 
 private:
-    void append_message(SourceLoc loc, std::string_view style, std::string_view label, std::string_view message) {
-        const SourcePosition position = loc ? sources_.position_of(loc) : SourcePosition{};
-        if (const SourceFile* file = loc ? &sources_.file_of(loc) : nullptr; file != nullptr && file->is_binary) {
-            append_styled(bold, format_text("{}: word {}: ", file->name, loc.index() - file->start.index()));
-        } else if (loc) {
-            append_styled(bold, format_text("{}:{}: ", position.file_name, position.line));
+    std::string place_of(SourceLoc loc) const {
+        if (const SourceFile& file = sources_.file_of(loc); file.is_binary) {
+            const uint32_t word = loc.index() - file.start.index();
+            return style_ == MessageStyle::SpirvOpt ? format_text("line {}: ", word)
+                                                    : format_text("{}: word {}: ", file.name, word);
         }
-        append_styled(style, format_text("{}: ", label));
+        const SourcePosition position = sources_.position_of(loc);
+        const std::string column = style_ == MessageStyle::Clang ? format_text(":{}", position.column) : "";
+        return format_text("{}:{}{}: ", position.file_name, position.line, column);
+    }
 
+    void append_heading(const Diagnostic& diagnostic, std::string_view subject) {
+        const bool is_error = diagnostic.severity == Severity::Error;
+        const std::string_view label_style = is_error ? bold_red : bold_magenta;
+        const std::string_view label = is_error ? "error: " : "warning: ";
+        const std::string place = diagnostic.loc ? place_of(diagnostic.loc) : format_text("{}: ", subject);
+
+        if (style_ == MessageStyle::Glslang) {
+            append_styled(label_style, is_error ? "ERROR: " : "WARNING: ");
+            append_styled(bold, place);
+            if (diagnostic.loc && !diagnostic.message.starts_with("'#error' :")) {
+                append_printable(format_text("'{}' : ", token_at(sources_.position_of(diagnostic.loc))));
+            }
+        } else if (style_ == MessageStyle::SpirvOpt) {
+            append_styled(label_style, label);
+            append_styled(bold, place);
+        } else {
+            append_styled(bold, place);
+            append_styled(label_style, label);
+        }
+    }
+
+    void append_message(SourceLoc loc, std::string_view message) {
+        append_printable(message);
+        text_ += '\n';
+        if (const SourcePosition position = loc ? sources_.position_of(loc) : SourcePosition{};
+            !position.line_text.empty()) {
+            append_excerpt(position);
+        }
+    }
+
+    void append_printable(std::string_view message) {
         // A message may quote a token of any length.
         constexpr size_t longest_message = 2000;
         for (const size_t limit = text_.size() + longest_message; !message.empty() && text_.size() < limit;) {
             text_ += take_glyph(message).text;
         }
-        text_ += message.empty() ? "\n" : "...\n";
-
-        if (!position.line_text.empty()) {
-            append_excerpt(position);
-        }
+        text_ += message.empty() ? "" : "...";
     }
 
     void append_excerpt(const SourcePosition& position) {
@@ -155,7 +185,7 @@ private:
     }
 
     void append_styled(std::string_view style, std::string_view text) {
-        if (colour_ == Colour::Ansi) {
+        if (colour_ == Colour::Ansi && !text.empty()) {
             append_format(text_, "\x1B[{}m{}\x1B[0m", style, text);
         } else {
             text_ += text;
@@ -164,17 +194,25 @@ private:
 
     const Sources& sources_;
     Colour colour_;
+    MessageStyle style_;
     std::string text_;
 };
 
 }  // namespace
 
 std::string render_diagnostic(const Diagnostic& diagnostic, const Sources& sources, std::string_view subject,
-                              Colour colour) {
-    return Renderer(sources, colour).render(diagnostic, subject);
+                              Colour colour, MessageStyle style) {
+    return Renderer(sources, colour, style).render(diagnostic, subject);
 }
 
-std::string render_totals(size_t warnings, size_t errors) {
+std::string render_totals(size_t warnings, size_t errors, MessageStyle style) {
+    if (style == MessageStyle::Glslang && errors > 0) {
+        return format_text("ERROR: {} compilation errors.  No code generated.\n", errors);
+    }
+    if (style != MessageStyle::Glslc) {
+        return {};
+    }
+
     std::string text;
     const auto append_count = [&](size_t count, std::string_view noun) {
         if (count > 0) {

@@ -10,12 +10,20 @@ namespace sheen::driver {
 
 enum class Colour : uint8_t { Plain, Ansi };
 
-/// A first line in glslc's shape, `FILE:LINE: error: TEXT`; then the source line with a caret, the notes, and the chain
-/// of includes. `subject` takes the place of `FILE:LINE` in a diagnostic that has no location.
-std::string render_diagnostic(const Diagnostic& diagnostic, const Sources& sources, std::string_view subject,
-                              Colour colour);
+/// Whose shape the first line of a message has.
+enum class MessageStyle : uint8_t {
+    Glslc,     ///< `FILE:LINE: error: TEXT`
+    Clang,     ///< `FILE:LINE:COLUMN: error: TEXT`
+    Glslang,   ///< `ERROR: FILE:LINE: 'TOKEN' : TEXT`
+    SpirvOpt,  ///< `error: line WORD: TEXT`
+};
 
-/// As in `1 warning and 2 errors generated.`; empty if there were none.
-std::string render_totals(size_t warnings, size_t errors);
+/// A first line that tools can parse; then the source line with a caret, the notes, and the chain of includes.
+/// `subject` takes the place of `FILE:LINE` in a diagnostic that has no location.
+std::string render_diagnostic(const Diagnostic& diagnostic, const Sources& sources, std::string_view subject,
+                              Colour colour, MessageStyle style = MessageStyle::Glslc);
+
+/// As in `1 warning and 2 errors generated.`; empty if there were none, or if the style has no such line.
+std::string render_totals(size_t warnings, size_t errors, MessageStyle style);
 
 }  // namespace sheen::driver

@@ -1,5 +1,8 @@
 #include "driver/stages.h"
 
+#include "assembly/assembly.h"
+#include "driver/machine_code.h"
+#include "ir/text.h"
 #include "ir/validate.h"
 
 namespace sheen::driver {
@@ -11,15 +14,20 @@ constexpr bool always_validate = false;
 constexpr bool always_validate = true;
 #endif
 
+bool keeps_local_names(const Options& options) {
+    return options.optimisation.level == passes::Level::None || options.debug_info;
+}
+
 }  // namespace
 
-bool keeps_names(const Options& options) {
-    return options.optimisation.level == passes::Level::None || options.debug_info;
+front::PreprocessorInput source_for(Input input, const Options& options) {
+    return {std::move(input.name), std::move(input.bytes), options.definitions, input.includes, options.preamble};
 }
 
 glsl::Options front_end_options(const Options& options) {
     glsl::Options front_end = options.glsl;
-    front_end.name_locals = keeps_names(options) || options.product == Product::Ir || !options.print_after.empty();
+    front_end.name_locals =
+        keeps_local_names(options) || options.product == Product::Ir || !options.print_after.empty();
     return front_end;
 }
 
@@ -45,9 +53,41 @@ void check_work_of(const passes::Pass* pass, const ir::Module& module, const Opt
 spirv::WriterOptions writer_options(const Options& options, const Sources& sources) {
     return {
         .target = options.glsl.target,
-        .keep_names = keeps_names(options) || options.preserve_names,
+        .keep_names = options.preserve_names.value_or(keeps_local_names(options)),
         .debug_sources = options.debug_info ? &sources : nullptr,
+        .debug_form = options.debug_info.value_or(spirv::DebugForm::Lines),
+        .path_mappings = options.path_mappings,
     };
+}
+
+void write_product(ir::Module& module, const Options& options, spirv::WriterOptions writing, Diagnostics& diagnostics,
+                   Result& result) {
+    if (options.product == Product::Ir) {
+        result.text = ir::print_module(module);
+    } else if (options.target == Target::Nv50) {
+        write_nv50(module, options, diagnostics, result);
+    } else if (options.product == Product::Json || options.statistics) {
+        diagnostics.error({}, "--emit=json and --stats need --target=nv50");
+    } else {
+        writing.reflection = options.reflect ? &result.reflection : nullptr;
+        result.words = spirv::write(module, writing, diagnostics);
+        if (options.product == Product::Assembly && !diagnostics.has_errors()) {
+            result.text = assembly::disassemble(result.words);
+        }
+    }
+}
+
+std::vector<std::string> dependencies_in(const Sources& sources) {
+    std::vector<std::string> dependencies;
+    SymbolTable names;
+    for (size_t index = 0; index < sources.file_count(); ++index) {
+        const SourceFile& file = sources.file(index);
+        if (file.included_from && file.name != front::preamble_name && !names.find(file.name)) {
+            names.intern(file.name);
+            dependencies.push_back(file.name);
+        }
+    }
+    return dependencies;
 }
 
 std::vector<Diagnostic> apply_policy(const Diagnostics& diagnostics, WarningPolicy policy) {

@@ -5,12 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "back/spirv/writer.h"
 #include "driver/compile.h"
 
 namespace sheen::driver {
 
-bool keeps_names(const Options& options);
+front::PreprocessorInput source_for(Input input, const Options& options);
 
 /// The front end's options, with what follows from the others filled in.
 glsl::Options front_end_options(const Options& options);
@@ -23,6 +22,13 @@ void check_work_of(const passes::Pass* pass, const ir::Module& module, const Opt
                    Diagnostics& diagnostics);
 
 spirv::WriterOptions writer_options(const Options& options, const Sources& sources);
+
+/// Fills in the words or the text, and any reflection.
+void write_product(ir::Module& module, const Options& options, spirv::WriterOptions writing, Diagnostics& diagnostics,
+                   Result& result);
+
+/// Each included file once, in the order of first use.
+std::vector<std::string> dependencies_in(const Sources& sources);
 
 std::vector<Diagnostic> apply_policy(const Diagnostics& diagnostics, WarningPolicy policy);
 

@@ -1,4 +1,4 @@
-// Built-in functions written in GLSL, for targets that lack them. docs/library.md lists them.
+// Built-in functions written in GLSL, for targets that lack them. docs/built-ins.md lists them.
 #pragma once
 
 #include <span>

@@ -33,14 +33,15 @@ struct Diagnostic {
 
 class Diagnostics {
 public:
-    /// The reference is for adding notes, and lasts until the next report.
+    /// The reference is for adding notes, and lasts until the next report. Being cold moves the code that leads to a
+    /// report out of the way of the code that runs.
     template <typename... Args>
-    Diagnostic& error(SourceLoc loc, fmt::format_string<Args...> pattern, Args&&... arguments) {
+    [[gnu::cold]] Diagnostic& error(SourceLoc loc, fmt::format_string<Args...> pattern, Args&&... arguments) {
         return report(Severity::Error, loc, pattern, fmt::make_format_args(arguments...));
     }
 
     template <typename... Args>
-    Diagnostic& warning(SourceLoc loc, fmt::format_string<Args...> pattern, Args&&... arguments) {
+    [[gnu::cold]] Diagnostic& warning(SourceLoc loc, fmt::format_string<Args...> pattern, Args&&... arguments) {
         return report(Severity::Warning, loc, pattern, fmt::make_format_args(arguments...));
     }
 

@@ -47,6 +47,7 @@ SourcePosition Sources::position_of(SourceLoc loc) const {
         .column = loc.index() - entry.file.start.index() - line_start + 1,
         .line_text = rest.substr(0, rest.find_first_of("\r\n")),
         .included_from = entry.file.included_from,
+        .physical_line = physical_line,
     };
 
     const auto later =

@@ -33,6 +33,7 @@ struct SourcePosition {
     uint32_t column = 0;  ///< In bytes, from 1.
     std::string_view line_text;
     SourceLoc included_from;
+    uint32_t physical_line = 0;  ///< Whatever `#line` says.
 };
 
 class Sources {

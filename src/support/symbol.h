@@ -20,6 +20,11 @@ public:
             [&] { return spellings_.add(arena_.copy_text(text)); });
     }
 
+    /// None if it has not been interned.
+    Symbol find(std::string_view text) const {
+        return index_.find(hash_text(text), [&](Symbol symbol) { return spellings_[symbol] == text; });
+    }
+
     /// The spelling of a symbol; empty for none.
     std::string_view operator[](Symbol symbol) const { return spellings_[symbol]; }
 

@@ -12,9 +12,9 @@ sheen() {
         *:--target-env=* | *:-fspv-target-env=*) environment=${word#*=} ;;
         *:-c) outputs=() ;;
         :dxc) outputs=(/dev/null) ;;
-        :check | :run | :verify) makes_spirv= ;;
+        :batch | :check | :run | :verify) makes_spirv= ;;
         *:-E) [[ $1 == dxc ]] || makes_spirv= ;;
-        *:-M | *:-MM | *:--emit=ir | *:-h | *:--help | *:--version | *:--list-passes) makes_spirv= ;;
+        *:-M | *:-MM | *:-S | *:--vn | *:--emit=asm | *:--emit=ir | *:-h | *:--help | *:--version | *:--list-passes) makes_spirv= ;;
         esac
         previous=$word
     done
@@ -46,6 +46,11 @@ sheen() {
         echo "sheen $* was killed by signal $((status - 128))" >>"$SPOOL/crash"
     fi
     return "$status"
+}
+
+# as TOOL ARGUMENT...: runs the program under that tool's name. Nothing is validated.
+as() {
+    "${SHEEN%/*}/compat/$1" "${@:2}"
 }
 
 # dis [FILE]: the disassembly of FILE or a.spv, without the header and indentation that vary between versions.

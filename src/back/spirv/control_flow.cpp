@@ -154,6 +154,7 @@ void FunctionWriter::leave(ValueId construct, Targets& targets) {
 // Regions.
 
 void FunctionWriter::write_region(RegionId region) {
+    debug_info_.enter_scope();
     for (const ValueId value : Instructions(module_, region)) {
         const Inst& inst = module_[value];
         output_.loc = inst.loc ? inst.loc : output_.loc;
@@ -171,6 +172,7 @@ void FunctionWriter::write_region(RegionId region) {
             write_operation(value);
         }
     }
+    debug_info_.leave_scope();
 }
 
 void FunctionWriter::write_terminator(ValueId terminator) {

@@ -11,8 +11,7 @@ std::vector<ValueId> FunctionWriter::write(ValueId function) {
     Section& section = output_.functions;
     function_ = function;
     output_.loc = inst.loc;
-    debug_info_.forget_line();
-    debug_info_.emit_line(section, inst.loc);
+    debug_info_.announce_function(section, function);
 
     const uint32_t control = module_.construct(function).hint_mask();
     features_.requirements.use(spv::Kind::FunctionControl, control);
@@ -31,7 +30,7 @@ std::vector<ValueId> FunctionWriter::write(ValueId function) {
     block_is_merge_ = false;
     shortcut_.reset();
     output_.emit(section, spv::Op::Label, {block_});
-    debug_info_.forget_line();
+    debug_info_.open_function(code_, function);
     write_region(module_.body(function));
     section.insert(section.end(), variables_.begin(), variables_.end());
     section.insert(section.end(), code_.begin(), code_.end());
@@ -78,6 +77,7 @@ void FunctionWriter::write_variable(ValueId variable) {
     output_.emit(variables_, spv::Op::Variable,
                  {declarations_.type(module_[variable].type), declarations_.define(variable),
                   spv::word(spv::StorageClass::Function)});
+    debug_info_.describe_local(code_, variable);
 }
 
 void FunctionWriter::emit_operation(ValueId value) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "back/spirv/function_writer.h"
+#include "back/spirv/reflection.h"
 
 namespace sheen::spirv {
 namespace {
@@ -15,6 +16,7 @@ class ModuleWriter {
 public:
     ModuleWriter(Module& module, const WriterOptions& options, Diagnostics& diagnostics)
         : module_(module),
+          options_(options),
           target_(options.target),
           output_(diagnostics),
           features_(module, output_, options.target),
@@ -22,8 +24,8 @@ public:
           debug_info_(module, options, output_, declarations_) {}
 
     std::vector<uint32_t> write(const ContinueBlocks& continue_blocks) {
-        debug_info_.emit_sources();
         declare_size_operands();
+        debug_info_.emit_sources();
         write_globals();
 
         FunctionWriter functions(module_, target_, continue_blocks, output_, features_, declarations_, debug_info_);
@@ -42,6 +44,11 @@ public:
         }
         if (module_.entry_points.empty()) {
             features_.requirements.add(spv::Capability::Linkage);
+        }
+
+        debug_info_.describe_entry_points();
+        if (options_.reflection != nullptr && !output_.diagnostics.has_errors()) {
+            *options_.reflection = reflect(module_, declarations_);
         }
 
         features_.emit();
@@ -74,6 +81,7 @@ private:
         for (const ValueId global : module_.globals) {
             output_.loc = module_[global].loc;
             declarations_.value(global);
+            debug_info_.describe_global(global);
             variable_count += module_[global].op == Op::Variable ? 1 : 0;
         }
         output_.check_limit(variable_count, limits::global_variables, "global variables");
@@ -182,6 +190,7 @@ private:
     }
 
     Module& module_;
+    const WriterOptions& options_;
     spv::Target target_;
     Output output_;
     Features features_;

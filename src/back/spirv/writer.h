@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "grammar/target.h"
@@ -10,12 +12,30 @@
 
 namespace sheen::spirv {
 
+/// How a module with sources speaks of them.
+enum class DebugForm : uint8_t {
+    Lines,                  ///< `OpSource` with the text, and `OpLine`.
+    NonSemantic,            ///< NonSemantic.Shader.DebugInfo.100, which adds scopes, variables and types.
+    NonSemanticWithSource,  ///< The same, with the text.
+};
+
+/// Replaces the start of a path.
+struct PrefixMapping {
+    std::string from;
+    std::string to;
+};
+
 struct WriterOptions {
     spv::Target target;
     bool keep_names = true;
 
-    /// With these, the module carries its source text and the line of each instruction.
+    /// With these, the module tells where each instruction came from.
     const Sources* debug_sources = nullptr;
+    DebugForm debug_form = DebugForm::Lines;
+    std::span<const PrefixMapping> path_mappings;  ///< The last that applies counts.
+
+    /// If set, it receives JSON that describes the module's interface: docs/reflection.md.
+    std::string* reflection = nullptr;
 };
 
 /// Legalises `module` for the target, which changes it, and encodes it. The words are of no use if an error was

@@ -2,16 +2,16 @@
 
 #include <charconv>
 
-#include "cli/flags.h"
+#include "flags/table.h"
 #include "run/command/backends.h"
 
 namespace sheen::run {
 namespace {
 
-using cli::FlagForm;
+using flags::FlagForm;
 
 struct State {
-    cli::Arguments arguments;
+    flags::Arguments arguments;
     Options options;
     const verify::TargetMaker* other_backend = nullptr;  ///< Null for the interpreter.
     bool wants_help = false;
@@ -36,7 +36,7 @@ void set_step_limit(State& state, std::string_view digits) {
     }
 }
 
-constexpr cli::Flag<State> flags[] = {
+constexpr flags::Flag<State> run_flags[] = {
     {{"--backend=", FlagForm::Joined, "NAME"},
      "interp (the default), vulkan for the system's driver, or nv50 for a simulated Tesla",
      choose_backend},
@@ -66,21 +66,21 @@ std::string help_text() {
         "Runs a script of shaders, draws and probes. The exit status is 0 if it passes, 1 if it fails,\n"
         "and 77 if the back end lacks something that it needs.\n\n"
         "Flags:\n";
-    cli::append_help<State>(text, flags);
+    flags::append_help<State>(text, run_flags);
     return text;
 }
 
 }  // namespace
 
 Options read_options(std::span<const char* const> words) {
-    State state{cli::Arguments(words)};
+    State state{flags::Arguments(words)};
     while (state.arguments.has_more()) {
         const std::string_view word = state.arguments.take_next();
-        if (cli::apply_flag<State>(flags, word, state)) {
+        if (flags::apply_flag<State>(run_flags, word, state)) {
             continue;
         }
         if (word.starts_with('-')) {
-            state.arguments.fail(cli::describe_unknown_flag<State>(flags, word));
+            state.arguments.fail(flags::describe_unknown_flag<State>(run_flags, word));
         } else if (!state.options.script.empty()) {
             state.arguments.fail("only one script can be run at a time");
         }

@@ -8,19 +8,20 @@
 #include <unistd.h>
 
 #include "cli/console.h"
-#include "cli/flags.h"
-#include "cli/glslc.h"
+#include "cli/persona.h"
 #include "driver/file.h"
+#include "flags/table.h"
+#include "flags/tools.h"
 #include "run/command/backends.h"
 
 namespace sheen::run {
 namespace {
 
-using cli::FlagForm;
+using flags::FlagForm;
 using Kind = verify::Verdict::Kind;
 
 struct VerifyState {
-    cli::Arguments arguments;
+    flags::Arguments arguments;
     verify::Settings settings{.seed = 1, .trials = 8, .tolerance = 0.001};
     verify::Campaign campaign{.threads = std::max(std::thread::hardware_concurrency(), 1U), .share = 100};
     bool only_prints = false;
@@ -50,7 +51,7 @@ void add_backend(VerifyState& state, std::string_view name) {
 
 constexpr double max_seed = 1e15;
 
-constexpr cli::Flag<VerifyState> verify_flags[] = {
+constexpr flags::Flag<VerifyState> verify_flags[] = {
     {{"--backend=", FlagForm::Joined, "NAME"},
      "Also run the optimised shader there, as in 'sheen run'; may be repeated",
      add_backend},
@@ -92,7 +93,7 @@ std::string verify_help() {
         "Runs a shader on generated inputs before and after every pass, and names the first step that changes a\n"
         "result. The exit status is 0 if none does, 1 if one does, and 77 if the shader could not be run.\n\n"
         "Flags, besides those of the compiler:\n";
-    cli::append_help<VerifyState>(text, verify_flags);
+    flags::append_help<VerifyState>(text, verify_flags);
     return text;
 }
 
@@ -100,8 +101,8 @@ int print(std::string_view text, int status = EXIT_SUCCESS) {
     return cli::write_output("-", text) ? status : EXIT_FAILURE;
 }
 
-int fail(std::string message) {
-    cli::report_failure(std::move(message));
+int fail(std::string_view message) {
+    cli::report_failure(message);
     return EXIT_FAILURE;
 }
 
@@ -116,9 +117,9 @@ int report(std::string_view subject, const verify::Verdict& verdict) {
     return verdict.kind == Kind::Unchecked ? exit_lacking : EXIT_FAILURE;
 }
 
-int verify_file(const cli::Job& job, const cli::Invocation& invocation, const verify::Settings& settings) {
+int verify_file(const flags::Job& job, const flags::Invocation& invocation, const verify::Settings& settings) {
     driver::FileContents file =
-        job.input == cli::standard_stream ? driver::read_descriptor(STDIN_FILENO) : driver::read_file(job.input);
+        job.input == flags::standard_stream ? driver::read_descriptor(STDIN_FILENO) : driver::read_file(job.input);
     if (file.error) {
         return fail(format_text("cannot open input file: '{}': {}", job.input, file.error.message()));
     }
@@ -131,7 +132,7 @@ int verify_file(const cli::Job& job, const cli::Invocation& invocation, const ve
                              verdict.trials));
 }
 
-int verify_files(const cli::Invocation& invocation, VerifyState& state) {
+int verify_files(const flags::Invocation& invocation, VerifyState& state) {
     std::vector<std::unique_ptr<Backend>> backends;
     std::vector<verify::Target> targets;
     for (const auto& [name, make] : state.campaign.targets) {
@@ -140,7 +141,7 @@ int verify_files(const cli::Invocation& invocation, VerifyState& state) {
     state.settings.targets = targets;
 
     int worst = EXIT_SUCCESS;
-    for (const cli::Job& job : invocation.jobs) {
+    for (const flags::Job& job : invocation.jobs) {
         const int status = verify_file(job, invocation, state.settings);
         worst = worst == EXIT_FAILURE || status == EXIT_SUCCESS ? worst : status;
     }
@@ -185,10 +186,10 @@ int verify_random(const verify::Campaign& campaign) {
 }  // namespace
 
 int verify_command(std::span<const char* const> words) {
-    VerifyState state{cli::Arguments(words)};
+    VerifyState state{flags::Arguments(words)};
     while (state.arguments.has_more()) {
         const std::string_view word = state.arguments.take_next();
-        if (!cli::apply_flag<VerifyState>(verify_flags, word, state)) {
+        if (!flags::apply_flag<VerifyState>(verify_flags, word, state)) {
             state.compiler_words.push_back(word.data());
         }
     }
@@ -203,12 +204,12 @@ int verify_command(std::span<const char* const> words) {
     if (is_random) {
         state.compiler_words.push_back("random.comp");
     }
-    const cli::Invocation invocation = cli::read_glslc_command_line(state.compiler_words);
+    const flags::Invocation invocation = flags::read_command_line(flags::Tool::Glslc, state.compiler_words);
     if (!invocation.error.empty()) {
         return fail(invocation.error);
     }
-    if (!invocation.reply.empty()) {
-        return print(invocation.reply);
+    if (invocation.is_question()) {
+        return print(invocation.asks_for_version ? cli::own_persona.version() : invocation.reply);
     }
     if (!is_random) {
         return verify_files(invocation, state);

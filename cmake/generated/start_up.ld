@@ -1,0 +1,1 @@
+SECTIONS { .text.start_up : { *(.text.startup.main) } } INSERT BEFORE .text;

@@ -1,0 +1,55 @@
+# sheen_add_shaders(TARGET SOURCES FILE...
+#                   [OUTPUT_DIRECTORY FOLDER] [DXC] [FLAGS FLAG...] [DEFINES NAME[=VALUE]...]
+#                   [INCLUDE_DIRECTORIES FOLDER...] [OUTPUTS VARIABLE])
+#
+# Compiles each FILE to FOLDER/NAME.spv, where NAME is the file's whole name, and again whenever it or an include
+# changes. FOLDER is the current build folder by default. TARGET is made to depend on the modules; if there is no such
+# target, one is added to the default build. FLAGS are glslc's, or dxc's with DXC. VARIABLE receives the modules' paths.
+function(sheen_add_shaders target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "DXC" "OUTPUT_DIRECTORY;OUTPUTS" "SOURCES;FLAGS;DEFINES;INCLUDE_DIRECTORIES")
+    if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
+        message(FATAL_ERROR "sheen_add_shaders(${target} ${arg_UNPARSED_ARGUMENTS}): list the shaders after SOURCES")
+    endif()
+
+    set(flags ${arg_FLAGS})
+    foreach(definition IN LISTS arg_DEFINES)
+        list(APPEND flags "-D${definition}")
+    endforeach()
+    foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
+        get_filename_component(folder "${folder}" ABSOLUTE)
+        list(APPEND flags "-I${folder}")
+    endforeach()
+    if(arg_DXC)
+        set(flags dxc ${flags} -Fo)
+    else()
+        list(APPEND flags -o)
+    endif()
+
+    get_filename_component(destination "${arg_OUTPUT_DIRECTORY}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    file(MAKE_DIRECTORY "${destination}")
+    set(modules "")
+    foreach(source IN LISTS arg_SOURCES)
+        get_filename_component(source "${source}" ABSOLUTE)
+        get_filename_component(name "${source}" NAME)
+        set(module "${destination}/${name}.spv")
+        if(module IN_LIST modules)
+            message(FATAL_ERROR "sheen_add_shaders: two shaders are called ${name}; give each its own OUTPUT_DIRECTORY")
+        endif()
+        list(APPEND modules "${module}")
+        add_custom_command(
+            OUTPUT "${module}"
+            COMMAND sheen::compiler ${flags} "${module}" "${source}" -MD -MF "${module}.d"
+            DEPENDS "${source}" sheen::compiler
+            DEPFILE "${module}.d"
+            COMMENT "Compiling the shader ${name}"
+            COMMAND_EXPAND_LISTS VERBATIM)
+    endforeach()
+
+    if(NOT TARGET ${target})
+        add_custom_target(${target} ALL)
+    endif()
+    target_sources(${target} PRIVATE ${modules})
+    if(arg_OUTPUTS)
+        set(${arg_OUTPUTS} "${modules}" PARENT_SCOPE)
+    endif()
+endfunction()

@@ -1,0 +1,21 @@
+// Includes from the caller's function.
+#pragma once
+
+#include "front/common/preprocessor.h"
+#include "sheen/sheen.h"
+
+namespace sheen::api {
+
+class CallerIncludes final : public front::IncludeResolver {
+public:
+    CallerIncludes(sheen_includer includer, void* context) : includer_(includer), context_(context) {}
+
+    Answer resolve(const Request& request) override;
+
+private:
+    sheen_includer includer_;
+    void* context_;
+    SymbolTable paths_given_;
+};
+
+}  // namespace sheen::api

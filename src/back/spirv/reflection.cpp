@@ -1,0 +1,365 @@
+#include "back/spirv/reflection.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "back/spirv/source_types.h"
+#include "support/json.h"
+
+namespace sheen::spirv {
+namespace {
+
+using namespace ir;
+
+constexpr int reflection_version = 1;
+
+/// The lists of resources, in the order that they are written.
+constexpr auto group_names = std::to_array<std::string_view>({
+    "subpass_inputs",
+    "inputs",
+    "outputs",
+    "textures",
+    "separate_images",
+    "separate_samplers",
+    "images",
+    "ssbos",
+    "ubos",
+    "push_constants",
+    "counters",
+    "acceleration_structures",
+    "uniforms",
+    "shader_record_buffers",
+});
+
+struct DecorationKey {
+    spv::Decoration decoration;
+    std::string_view key;
+};
+
+constexpr DecorationKey number_keys[] = {
+    {spv::Decoration::DescriptorSet, "set"}, {spv::Decoration::Binding, "binding"},
+    {spv::Decoration::Location, "location"}, {spv::Decoration::Component, "component"},
+    {spv::Decoration::Index, "index"},       {spv::Decoration::InputAttachmentIndex, "input_attachment_index"},
+    {spv::Decoration::Offset, "offset"},
+};
+
+constexpr DecorationKey access_keys[] = {
+    {spv::Decoration::NonReadable, "writeonly"}, {spv::Decoration::NonWritable, "readonly"},
+    {spv::Decoration::Restrict, "restrict"},     {spv::Decoration::Coherent, "coherent"},
+    {spv::Decoration::Volatile, "volatile"},
+};
+
+std::string_view stage_name(spv::ExecutionModel model) {
+    using enum spv::ExecutionModel;
+    constexpr std::pair<spv::ExecutionModel, std::string_view> names[] = {
+        {Vertex, "vert"},
+        {TessellationControl, "tesc"},
+        {TessellationEvaluation, "tese"},
+        {Geometry, "geom"},
+        {Fragment, "frag"},
+        {GLCompute, "comp"},
+        {TaskNV, "task"},
+        {TaskEXT, "task"},
+        {MeshNV, "mesh"},
+        {MeshEXT, "mesh"},
+        {RayGenerationKHR, "rgen"},
+        {IntersectionKHR, "rint"},
+        {AnyHitKHR, "rahit"},
+        {ClosestHitKHR, "rchit"},
+        {MissKHR, "rmiss"},
+        {CallableKHR, "rcall"},
+    };
+    const auto* found = std::ranges::find_if(names, [&](const auto& row) { return row.first == model; });
+    return found != std::end(names) ? found->second : spv::find(model)->name;
+}
+
+/// GLSL's word for a format: `Rgba8Snorm` is `rgba8_snorm`.
+std::string format_name(spv::ImageFormat format) {
+    std::string name;
+    for (const char letter : spv::find(format)->name) {
+        const bool is_capital = letter >= 'A' && letter <= 'Z';
+        name.append(is_capital && !name.empty() ? "_" : "") += is_capital ? static_cast<char>(letter | ' ') : letter;
+    }
+    return format == spv::ImageFormat::Rgb10a2ui ? "rgb10_a2ui" : name;
+}
+
+class Reflector {
+public:
+    Reflector(Module& module, Declarations& declarations) : module_(module), declarations_(declarations) {}
+
+    std::string run() {
+        std::array<JsonList, group_names.size()> groups;
+        JsonList constants;
+        for (const ValueId global : module_.globals) {
+            if (module_[global].op == Op::SpecConstant) {
+                add_constant(global, constants);
+            } else if (const std::string_view group = group_of(global); !group.empty()) {
+                groups[std::ranges::find(group_names, group) - group_names.begin()].add(describe_resource(global));
+            }
+        }
+
+        // Describing a struct may name more of them.
+        JsonObject types;
+        for (size_t next = 0; next < structs_.size(); ++next) {  // NOLINT(modernize-loop-convert)
+            const TypeId type = structs_[next];
+            types.add(name_of(type), describe_struct(type));
+        }
+
+        JsonList entry_points;
+        for (const EntryPoint& entry : module_.entry_points) {
+            entry_points.add(describe_entry_point(entry));
+        }
+
+        JsonObject whole;
+        whole.add("version", reflection_version).add("entryPoints", entry_points).add_unless_empty("types", types);
+        for (size_t index = 0; index < groups.size(); ++index) {
+            whole.add_unless_empty(group_names[index], groups[index]);
+        }
+        return whole.add_unless_empty("specialization_constants", constants).text() + '\n';
+    }
+
+private:
+    bool is_built_in(ValueId variable, TypeId type) const {
+        const auto says_so = [](const Decorations& decorations) {
+            return find_decoration(decorations, spv::Decoration::BuiltIn) != nullptr;
+        };
+        return says_so(module_.decorations_of(variable)) ||
+               (module_[type].kind == TypeKind::Struct &&
+                std::ranges::any_of(module_.types.definition(type).members, says_so, &Member::decorations));
+    }
+
+    /// Empty for what is no business of the program that uses the shader.
+    std::string_view group_of(ValueId variable) const {
+        const Type& pointer = module_.type_of(variable);
+        const TypeId type = module_.types.without_arrays(pointer.element);
+        if (pointer.kind != TypeKind::Pointer || is_built_in(variable, type) || declarations_.heaps.is_view(variable)) {
+            return {};
+        }
+
+        switch (pointer.storage) {
+        case spv::StorageClass::Input:
+            return "inputs";
+        case spv::StorageClass::Output:
+            return "outputs";
+        case spv::StorageClass::Uniform:
+            return "ubos";
+        case spv::StorageClass::StorageBuffer:
+            return "ssbos";
+        case spv::StorageClass::PushConstant:
+            return "push_constants";
+        case spv::StorageClass::AtomicCounter:
+            return "counters";
+        case spv::StorageClass::ShaderRecordBufferKHR:
+            return "shader_record_buffers";
+        case spv::StorageClass::UniformConstant:
+            return group_of_uniform(module_[type]);
+        default:
+            return {};
+        }
+    }
+
+    static std::string_view group_of_uniform(const Type& type) {
+        switch (type.kind) {
+        case TypeKind::Image:
+            if (type.image.dim == spv::Dim::SubpassData) {
+                return "subpass_inputs";
+            }
+            return type.image.storage ? "images" : "separate_images";
+        case TypeKind::SampledImage:
+            return "textures";
+        case TypeKind::Sampler:
+            return "separate_samplers";
+        default:
+            return type.opcode == spv::Op::TypeAccelerationStructureKHR ? "acceleration_structures" : "uniforms";
+        }
+    }
+
+    JsonObject describe_resource(ValueId variable) {
+        const Type& pointer = module_.type_of(variable);
+        const TypeId element = module_.types.without_arrays(pointer.element);
+        const Type& shape = module_[element];
+        const Struct* block = shape.kind == TypeKind::Struct ? &module_.types.definition(element) : nullptr;
+        const bool goes_by_type =
+            block != nullptr && block->is_block && pointer.storage != spv::StorageClass::PushConstant;
+
+        JsonObject resource;
+        resource.add("type", name_of(element)).add("name", goes_by_type ? block->name : module_.name_of(variable));
+        if (goes_by_type && !module_.name_of(variable).empty()) {
+            resource.add("instance", module_.name_of(variable));
+        }
+        add_lengths(pointer.element, resource);
+
+        for (const auto& [decoration, key] : access_keys) {
+            const auto says_so = [kind = decoration](const Decorations& all) {
+                return find_decoration(all, kind) != nullptr;
+            };
+            if (says_so(module_.decorations_of(variable)) ||
+                (pointer.storage == spv::StorageClass::StorageBuffer && block != nullptr &&
+                 std::ranges::all_of(block->members, says_so, &Member::decorations))) {
+                resource.add(key, true);
+            }
+        }
+        if (block != nullptr && !block->members.empty() && block->members[0].offset) {
+            resource.add("block_size", size_of(element, {}));
+        }
+        if (pointer.storage == spv::StorageClass::PushConstant) {
+            resource.add("push_constant", true);
+        }
+        add_numbers(module_.decorations_of(variable), resource);
+        if (shape.kind == TypeKind::Image && shape.image.format != spv::ImageFormat::Unknown) {
+            resource.add("format", format_name(shape.image.format));
+        }
+        return resource;
+    }
+
+    JsonObject describe_struct(TypeId type) {
+        const Struct& definition = module_.types.definition(type);
+        JsonList members;
+        for (const Member& member : definition.members) {
+            const TypeId element = module_.types.without_arrays(member.type);
+            JsonObject described;
+            described.add("name", member.name).add("type", name_of(element));
+            add_lengths(member.type, described);
+            add_numbers(member.decorations, described);
+            if (member.offset) {
+                described.add("offset", *member.offset);
+            }
+            if (module_[member.type].kind == TypeKind::Array && module_[member.type].stride != 0) {
+                described.add("array_stride", module_[member.type].stride);
+            }
+            if (member.matrix_stride != 0) {
+                described.add("matrix_stride", member.matrix_stride);
+            }
+            if (member.matrix_stride != 0 && member.row_major) {
+                described.add("row_major", true);
+            }
+            if (module_[element].kind == TypeKind::Pointer) {
+                described.add("physical_pointer", true);
+            }
+            members.add(described);
+        }
+        JsonObject described;
+        return described.add("name", definition.name).add("members", members);
+    }
+
+    /// A struct is named by its id, and noted for the list of types. A pointer goes by what it points to.
+    std::string name_of(TypeId type) {
+        while (module_[type].kind == TypeKind::Pointer || module_[type].kind == TypeKind::Array) {
+            type = module_[type].element;
+        }
+        if (module_[type].kind != TypeKind::Struct) {
+            return glsl_name_of(module_, type);
+        }
+        if (!std::exchange(is_listed_[type], true)) {
+            structs_.push_back(type);
+        }
+        return format_text("_{}", declarations_.type(type));
+    }
+
+    /// The innermost comes first.
+    void add_lengths(TypeId type, JsonObject& object) {
+        SmallVector<TypeId> levels;
+        for (; module_[type].kind == TypeKind::Array; type = module_[type].element) {
+            levels.push_back(type);
+        }
+        std::ranges::reverse(levels);
+
+        JsonList lengths;
+        JsonList are_literal;
+        for (const TypeId level : levels) {
+            const ValueId length = module_.resolve(module_[level].length);
+            const bool is_literal = !length || module_.is_constant(length);
+            lengths.add(is_literal ? default_length(module_, level) : declarations_.value(length));
+            are_literal.add(is_literal);
+        }
+        object.add_unless_empty("array", lengths).add_unless_empty("array_size_is_literal", are_literal);
+    }
+
+    void add_numbers(std::span<const Decoration> decorations, JsonObject& object) const {
+        for (const auto& [decoration, key] : number_keys) {
+            if (const std::optional<uint32_t> number = module_.decoration_word(decorations, decoration)) {
+                object.add(key, *number);
+            }
+        }
+    }
+
+    /// To the end of the member that lies last. `holder` is the member that has this type, or arrays of it.
+    uint64_t size_of(TypeId type, const Member& holder) {
+        const Type& shape = module_[type];
+        switch (shape.kind) {
+        case TypeKind::Struct: {
+            const std::vector<Member>& members = module_.types.definition(type).members;
+            const auto last = std::ranges::max_element(members, {}, &Member::offset);
+            return last != members.end() ? last->offset.value_or(0) + size_of(last->type, *last) : 0;
+        }
+        case TypeKind::Array:
+            return uint64_t{shape.stride} * default_length(module_, type);
+        case TypeKind::Matrix:
+            return uint64_t{holder.matrix_stride} * (holder.row_major ? module_[shape.element].count : shape.count);
+        case TypeKind::Pointer:
+            return sizeof(uint64_t);
+        default:
+            return uint64_t{shape.count} * bit_width(shape.scalar) / 8;
+        }
+    }
+
+    std::optional<uint32_t> spec_id_of(ValueId value) const {
+        return module_.decoration_word(module_.decorations_of(value), spv::Decoration::SpecId);
+    }
+
+    void add_constant(ValueId constant, JsonList& constants) {
+        const std::optional<uint32_t> id = spec_id_of(constant);
+        if (!id) {
+            return;
+        }
+        JsonObject described;
+        described.add("name", module_.name_of(constant)).add("id", *id).add("type", name_of(module_[constant].type));
+        described.add("variable_id", declarations_.value(constant));
+
+        constexpr std::string_view key = "default_value";
+        const Scalar scalar = module_.type_of(constant).scalar;
+        const uint64_t bits = module_[module_.operand(constant, 0)].bits;
+        if (is_float(scalar)) {
+            described.add(key, decode_float(scalar, bits));
+        } else if (is_signed(scalar)) {
+            described.add(key, sign_extend(scalar, bits));
+        } else if (is_unsigned(scalar)) {
+            described.add(key, bits);
+        } else {
+            described.add(key, bits != 0);
+        }
+        constants.add(described);
+    }
+
+    JsonObject describe_entry_point(const EntryPoint& entry) {
+        JsonObject described;
+        described.add("name", entry.name).add("mode", stage_name(entry.model));
+
+        const auto mode = std::ranges::find(entry.modes, spv::ExecutionMode::LocalSizeId, &ExecutionMode::kind);
+        if (mode != entry.modes.end()) {
+            JsonList sizes;
+            JsonList are_ids;
+            for (const ValueId size : mode->operands) {
+                const std::optional<uint32_t> id = spec_id_of(module_.resolve(size));
+                const Inst& usual = module_[default_value(module_, size)];
+                sizes.add(id.value_or(usual.op == Op::Constant ? static_cast<uint32_t>(usual.bits) : 0));
+                are_ids.add(id.has_value());
+            }
+            described.add("workgroup_size", sizes).add("workgroup_size_is_spec_constant_id", are_ids);
+        }
+        return described;
+    }
+
+    Module& module_;
+    Declarations& declarations_;
+    std::vector<TypeId> structs_;
+    SideTable<TypeId, bool> is_listed_;
+};
+
+}  // namespace
+
+std::string reflect(Module& module, Declarations& declarations) {
+    return Reflector(module, declarations).run();
+}
+
+}  // namespace sheen::spirv

@@ -1,0 +1,242 @@
+#include "batch/job_list.h"
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include <nlohmann/json.hpp>
+
+#include "front/common/preprocessor/encoding.h"
+#include "support/spelling.h"
+
+namespace sheen::batch {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int list_version = 1;
+constexpr size_t max_tasks = 1'000'000;
+
+/// A value of the list, with the way to it.
+class Node {
+public:
+    Node(const Json& json, std::string path) : value(json), path_(std::move(path)) {}
+
+    const Json& value;
+
+    [[noreturn]] void reject(std::string_view fault) const {
+        throw std::invalid_argument(format_text("{} {}", path_.empty() ? "the job list" : path_, fault));
+    }
+
+    void expect_object(std::initializer_list<std::string_view> keys) const {
+        for (const auto& [key, member] : members()) {
+            if (std::ranges::find(keys, key) == keys.end()) {
+                SpellingGuess guess(key);
+                std::ranges::for_each(keys, [&](std::string_view known) { guess.consider(known); });
+                reject(format_text("has the unknown key '{}'{}", key, guess.hint()));
+            }
+        }
+    }
+
+    std::vector<std::pair<std::string, Node>> members() const {
+        if (!value.is_object()) {
+            reject("must be an object");
+        }
+        std::vector<std::pair<std::string, Node>> all;
+        for (const auto& member : value.items()) {
+            all.emplace_back(member.key(), (*this)[member.key()]);
+        }
+        return all;
+    }
+
+    Node operator[](const std::string& key) const {
+        if (!value.contains(key)) {
+            reject(format_text("needs the key '{}'", key));
+        }
+        return {value[key], path_.empty() ? key : format_text("{}.{}", path_, key)};
+    }
+
+    /// Anything but a list stands for a list of itself.
+    std::vector<Node> elements() const {
+        std::vector<Node> all;
+        for (size_t index = 0; value.is_array() && index < value.size(); ++index) {
+            all.emplace_back(value[index], format_text("{}[{}]", path_, index));
+        }
+        return value.is_array() ? all : std::vector{*this};
+    }
+
+    std::vector<Node> elements_if_any(const std::string& key) const {
+        return value.contains(key) ? (*this)[key].elements() : std::vector<Node>();
+    }
+
+    std::string text() const {
+        if (!value.is_string()) {
+            reject("must be a string");
+        }
+        return value.get<std::string>();
+    }
+
+private:
+    std::string path_;
+};
+
+/// A macro and the values that it takes in turn. Nothing leaves it undefined.
+struct Axis {
+    std::string name;
+    std::vector<std::optional<std::string>> values;
+};
+
+Axis read_axis(const std::string& name, const Node& values) {
+    Axis axis{name};
+    for (const Node& node : values.elements()) {
+        if (node.value.is_structured()) {
+            node.reject("must be a string, a number, true, false or null");
+        }
+        if (node.value.is_null()) {
+            axis.values.emplace_back();
+        } else if (node.value.is_boolean()) {
+            axis.values.emplace_back(node.value.get<bool>() ? "1" : "0");
+        } else {
+            axis.values.emplace_back(node.value.is_string() ? node.text() : node.value.dump());
+        }
+    }
+    if (axis.values.empty()) {
+        values.reject("must have at least one value");
+    }
+    return axis;
+}
+
+using Placeholders = std::map<std::string, std::string, std::less<>>;
+
+/// Braces that hold no known name are an error in a path, but may be part of a macro's body in a flag.
+std::string fill_in(const Node& pattern, const Placeholders& placeholders, bool is_path) {
+    std::string text = pattern.text();
+    for (size_t open = text.find('{'); open != std::string::npos; open = text.find('{', open)) {
+        const std::string name = text.substr(open + 1, text.find('}', open) - open - 1);
+        const auto found = placeholders.find(name);
+        if (found != placeholders.end()) {
+            text.replace(open, name.size() + 2, found->second);
+        } else if (is_path) {
+            pattern.reject(format_text("has '{{{}}}', which is neither a define nor name, stem or folder", name));
+        }
+        open += found != placeholders.end() ? found->second.size() : 1;
+    }
+    return text;
+}
+
+std::string with_slashes(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return path;
+}
+
+flags::Tool read_tool(const Node& job) {
+    const std::string name = job.value.contains("tool") ? job["tool"].text() : "glslc";
+    const std::map<std::string, flags::Tool> tools = {{"glslc", flags::Tool::Glslc},
+                                                      {"glslang", flags::Tool::Glslang},
+                                                      {"dxc", flags::Tool::Dxc},
+                                                      {"spirv-opt", flags::Tool::SpirvOpt}};
+    if (!tools.contains(name)) {
+        job["tool"].reject("must be glslc, glslang, dxc or spirv-opt");
+    }
+    return tools.at(name);
+}
+
+class ListReader {
+public:
+    std::vector<Task> read(const Node& list) {
+        if (list.value.is_object() && list["version"].value != list_version) {
+            list["version"].reject(
+                format_text("is {}, but this sheen reads version {}", list["version"].value.dump(), list_version));
+        }
+        list.expect_object({"version", "flags", "jobs"});
+        for (const Node& job : list["jobs"].elements()) {
+            read_job(job, list.elements_if_any("flags"));
+        }
+        return std::move(tasks_);
+    }
+
+private:
+    void read_job(const Node& job, std::vector<Node> flags) {
+        job.expect_object({"tool", "inputs", "flags", "defines", "output"});
+        for (const Node& flag : job.elements_if_any("flags")) {
+            flags.push_back(flag);
+        }
+
+        std::vector<Axis> axes;
+        size_t permutations = 1;
+        if (job.value.contains("defines")) {
+            for (const auto& [name, values] : job["defines"].members()) {
+                permutations =
+                    std::min(permutations * axes.emplace_back(read_axis(name, values)).values.size(), max_tasks + 1);
+            }
+        }
+
+        for (const Node& input : job["inputs"].elements()) {
+            if (tasks_.size() + permutations > max_tasks) {
+                job.reject(format_text("takes the list past {} compilations", max_tasks));
+            }
+            for (size_t permutation = 0; permutation < permutations; ++permutation) {
+                add_task(job, with_slashes(input.text()), flags, axes, permutation);
+            }
+        }
+    }
+
+    void add_task(const Node& job, const std::string& input, std::span<const Node> flags, std::span<const Axis> axes,
+                  size_t permutation) {
+        const std::filesystem::path path = input;
+        Placeholders placeholders = {{"name", path.filename()},
+                                     {"stem", path.stem()},
+                                     {"folder", path.has_parent_path() ? path.parent_path() : "."}};
+        std::vector<std::string> definitions;
+        for (const Axis& axis : axes) {
+            const std::optional<std::string>& value = axis.values[permutation % axis.values.size()];
+            permutation /= axis.values.size();
+            placeholders[axis.name] = value.value_or("");
+            if (value) {
+                definitions.push_back(format_text("-D{}={}", axis.name, *value));
+            }
+        }
+
+        Task task{read_tool(job), input, with_slashes(fill_in(job["output"], placeholders, true))};
+        if (task.output.empty() || task.output == flags::standard_stream) {
+            job["output"].reject("must name a file");
+        }
+        if (!outputs_.insert(std::filesystem::path(task.output).lexically_normal()).second) {
+            job["output"].reject(format_text("gives '{}' a second time", task.output));
+        }
+        for (const Node& flag : flags) {
+            task.flags.push_back(fill_in(flag, placeholders, false));
+        }
+        task.flags.insert(task.flags.end(), definitions.begin(), definitions.end());
+        task.flags.insert(task.flags.end(), {task.tool == flags::Tool::Dxc ? "-Fo" : "-o", task.output});
+        tasks_.push_back(std::move(task));
+    }
+
+    std::vector<Task> tasks_;
+    std::set<std::string> outputs_;
+};
+
+}  // namespace
+
+JobList read_job_list(const std::string& name, std::string bytes) {
+    const std::string text = front::pp::decode_source(std::move(bytes));
+    try {
+        constexpr int max_depth = 16;
+        const auto check_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+            return depth <= max_depth ? true : throw std::invalid_argument("the job list is nested too deeply");
+        };
+        const Json list = Json::parse(text, check_depth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+        return {ListReader().read({list, ""})};
+    } catch (const Json::parse_error& fault) {
+        Sources sources;
+        const SourceLoc loc = sources.add(name, text).loc_at(std::min(fault.byte - 1, text.size()));
+        const std::string_view what = fault.what();
+        return {.error = format_text("{}:{}: error: {}", name, sources.position_of(loc).line,
+                                     what.substr(what.find(": ") + 2))};
+    } catch (const std::exception& fault) {
+        return {.error = format_text("{}: error: {}", name, fault.what())};
+    }
+}
+
+}  // namespace sheen::batch

@@ -1,0 +1,297 @@
+// The flags of `dxc -spirv`.
+
+#include <deque>
+
+#include "flags/grammars.h"
+#include "flags/outputs.h"
+#include "flags/own_flags.h"
+
+namespace sheen::flags {
+namespace {
+
+using Text = std::string_view;
+
+struct DxcFlags {
+    Arguments arguments;
+    Invocation invocation;
+    driver::Options options{.language = driver::Language::Hlsl, .optimisation = {.level = passes::Level::Speed}};
+    std::vector<Text> inputs;
+    std::deque<std::string> spellings;  ///< Of the flags, each with a dash.
+    std::optional<Text> output;
+    std::optional<Text> header;
+    std::optional<Text> array_name;
+    std::optional<Text> listing;
+    std::optional<Text> depfile;
+    bool has_profile = false;
+    bool writes_depfile = false;
+};
+
+void set_profile(DxcFlags& state, Text value) {
+    const std::optional<hlsl::Profile> profile = hlsl::profile_named(value);
+    if (!profile) {
+        state.arguments.reject(value, "; a profile is a stage and a shader model, such as ps_6_0, cs_5_0 or lib_6_3");
+    }
+    state.options.hlsl.profile = profile.value_or(hlsl::Profile());
+    state.has_profile = true;
+}
+
+void set_level(DxcFlags& state, Text value) {
+    using enum passes::Level;
+    choose<passes::Level>(state, value, {{"0", None}, {"d", None}, {"1", Speed}, {"2", Speed}, {"3", Speed}},
+                          state.options.optimisation.level);
+}
+
+void set_version(DxcFlags& state, Text value) {
+    choose<uint32_t>(state, value, {{"2016", 2016}, {"2017", 2017}, {"2018", 2018}, {"2021", 2021}, {"202x", 2029}},
+                     state.options.hlsl.version);
+}
+
+void set_target_env(DxcFlags& state, Text value) {
+    std::optional<spv::Target> target = environment_named(value == "universal1.5" ? "vulkan1.2" : value);
+    if (value == "vulkan1.1spirv1.4") {
+        target = {spv::Client::Vulkan, 1, 4};
+    }
+    if (!target || target->client != spv::Client::Vulkan) {
+        state.arguments.reject(value, "; the values are vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 and universal1.5");
+    }
+    state.options.glsl.target = target.value_or(spv::Target());
+}
+
+/// `N SPACE`, where the space may be `all`.
+template <char Kind>
+void add_shift(DxcFlags& state, Text value) {
+    const uint32_t amount = state.arguments.number_in(value);
+    const Text space = state.arguments.take_value();
+    state.options.hlsl.shifts.push_back(
+        {Kind, space == "all" ? std::nullopt : std::optional(state.arguments.number_in(space)), amount});
+}
+
+/// `N SET`.
+template <std::optional<hlsl::Binding> hlsl::Options::*Field>
+void set_binding(DxcFlags& state, Text value) {
+    const uint32_t number = state.arguments.number_in(value);
+    state.options.hlsl.*Field = {state.arguments.take_number(), number};
+}
+
+/// `REGISTER SPACE N SET`.
+void bind_register(DxcFlags& state, Text value) {
+    hlsl::RegisterBinding given{value.empty() ? '\0' : value[0],
+                                state.arguments.number_in(value.substr(value.empty() ? 0 : 1)),
+                                state.arguments.take_number()};
+    given.binding.number = state.arguments.take_number();
+    given.binding.set = state.arguments.take_number();
+    state.options.hlsl.register_bindings.push_back(given);
+}
+
+void allow_extension(DxcFlags& state, Text value) {
+    if (value == "SPV_EXT_demote_to_helper_invocation") {
+        state.options.hlsl.discard_demotes = true;
+    } else if (value == "SPV_NV_ray_tracing" || value == "SPV_NV_mesh_shader") {
+        state.arguments.reject(value, "; sheen writes only its successor");
+    }
+}
+
+template <bool hlsl::Options::*Field, bool Value = true>
+void set(DxcFlags& state, Text /*value*/) {
+    state.options.hlsl.*Field = Value;
+}
+
+template <hlsl::Layout Layout>
+void set_layout(DxcFlags& state, Text /*value*/) {
+    state.options.hlsl.layout = Layout;
+}
+
+/// DXC has several kinds that say less than lines with the source do.
+void keep_debug_info(DxcFlags& state, Text kind) {
+    using enum spirv::DebugForm;
+    const spirv::DebugForm form =
+        kind == "vulkan" ? NonSemantic : (kind == "vulkan-with-source" ? NonSemanticWithSource : Lines);
+    state.options.debug_info = std::max(state.options.debug_info.value_or(Lines), form);
+}
+
+void show_help(DxcFlags& state, Text value);
+
+using enum FlagForm;
+using hlsl::Options;
+
+// clang-format off
+constexpr auto dxc_flags = std::to_array<Flag<DxcFlags>>({
+    {{"-spirv"}, "Write SPIR-V, which is all that sheen does",
+        [](DxcFlags& state, Text) { state.invocation.means_dxil = false; }},
+    {{"-T", JoinedOrSeparate, "PROFILE"}, "The stage and shader model, such as ps_6_0", set_profile},
+    {{"-E", JoinedOrSeparate, "NAME"}, "The entry point; 'main' by default",
+        [](DxcFlags& state, Text value) { state.options.hlsl.entry = value; }},
+    {{"-Fo", JoinedOrSeparate, "FILE"}, "Write the module to FILE",
+        [](DxcFlags& state, Text value) { state.output = value; }},
+    {{"-Fh", JoinedOrSeparate, "FILE"}, "Write it as an array of bytes in a C header",
+        [](DxcFlags& state, Text value) { state.header = value; }},
+    {{"-Vn", JoinedOrSeparate, "NAME"}, "The name of that array; g_ENTRY by default",
+        [](DxcFlags& state, Text value) { state.array_name = value; }},
+    {{"-Fc", JoinedOrSeparate, "FILE"}, "Write its assembly to FILE",
+        [](DxcFlags& state, Text value) { state.listing = value; }},
+    {{"-P"}, "Only preprocess, to standard output or to the file of -Fi",
+        [](DxcFlags& state, Text) { state.options.product = driver::Product::PreprocessedText; }},
+    {{"-Fi", JoinedOrSeparate, "FILE"}, "Write the preprocessed text to FILE",
+        [](DxcFlags& state, Text value) { state.output = value; }},
+    {{"-D", JoinedOrSeparate, "NAME[=VALUE]"}, "Define a macro, which is 1 without a value",
+        [](DxcFlags& state, Text value) { state.options.definitions.push_back(definition_of(value, "1")); }},
+    {{"-I", JoinedOrSeparate, "FOLDER"}, "Seek includes in FOLDER too",
+        [](DxcFlags& state, Text value) { state.invocation.include_folders.emplace_back(value); }},
+    {{"-MD"}, "Also write a Make rule that lists the includes, to OUTPUT.d",
+        [](DxcFlags& state, Text) { state.writes_depfile = true; }},
+    {{"-MF", JoinedOrSeparate, "FILE"}, "Write that rule to FILE",
+        [](DxcFlags& state, Text value) { state.depfile = value; }},
+    {{"-O", Joined, "LEVEL"}, "0 or d not to optimise; 1 to 3 (the default) are alike", set_level},
+    {{"-Gis"}, "Allow only exact rewrites of floats",
+        [](DxcFlags& state, Text) { state.options.optimisation.strict_floats = true; }},
+    {{"-ffinite-math-only"}, "Let min and max ignore NaN", set<&Options::finite_math>},
+    {{"-Zi"}, "Keep names, source text and line numbers", keep_debug_info},
+    {{"-fspv-debug=", Joined, "KIND"}, "vulkan is -gV, vulkan-with-source is -gVS, and any other is -Zi", keep_debug_info},
+    {{"-WX"}, "Treat warnings as errors",
+        [](DxcFlags& state, Text) { state.options.warnings = driver::WarningPolicy::Fail; }},
+    {{"-no-warnings"}, "Suppress warnings",
+        [](DxcFlags& state, Text) { state.options.warnings = driver::WarningPolicy::Suppress; }},
+
+    {{"-HV", JoinedOrSeparate, "YEAR"}, "The language: 2016 to 2018, 2021 (the default) or 202x", set_version},
+    {{"-enable-16bit-types"}, "Give half and the minimum precisions 16 bits", set<&Options::has_16_bit_types>},
+    {{"-Zpr"}, "Store matrices by rows", set<&Options::row_major>},
+    {{"-Zpc"}, "Store them by columns (the default)", set<&Options::row_major, false>},
+    {{"-flegacy-macro-expansion"}, "Expand the operands of ## first", set<&Options::legacy_macro_expansion>},
+    {{"-Gec"}, "Take Direct3D 9's semantics, and below model 5.1 its samplers", set<&Options::backward_compatible>},
+
+    {{"-fspv-target-env=", Joined, "ENV"}, "vulkan1.0 (the default) to vulkan1.4", set_target_env},
+    {{"-fspv-extension=", Joined, "NAME"}, "Allow an extension; sheen uses any that a shader needs", allow_extension},
+    {{"-fspv-entrypoint-name=", Joined, "NAME"}, "The entry point's name in the module",
+        [](DxcFlags& state, Text value) { state.options.hlsl.entry_name = value; }},
+    {{"-fspv-preserve-bindings"}, "Keep unused resources",
+        [](DxcFlags& state, Text) { state.options.optimisation.preserve_bindings = true; }},
+    {{"-fspv-preserve-interface"}, "Keep unused inputs",
+        [](DxcFlags& state, Text) { state.options.optimisation.preserve_interface = true; }},
+    {{"-fspv-reflect"}, "Decorate inputs and outputs with their semantics", set<&Options::keep_semantics>},
+    {{"-fspv-flatten-resource-arrays"}, "Give each element of an array of resources a binding",
+        set<&Options::flatten_resource_arrays>},
+    {{"-fspv-use-unknown-image-format"}, "Infer no image format", set<&Options::unknown_image_formats>},
+    {{"-fspv-use-legacy-buffer-matrix-order"}, "Store matrices in byte address buffers by rows",
+        set<&Options::row_major_raw_buffers>},
+    {{"-fspv-enable-maximal-reconvergence"}, "Ask for maximal reconvergence", set<&Options::maximal_reconvergence>},
+
+    {{"-fvk-use-dx-layout"}, "Lay buffers out as Direct3D does", set_layout<hlsl::Layout::DirectX>},
+    {{"-fvk-use-gl-layout"}, "Lay them out by strict std140 and std430", set_layout<hlsl::Layout::OpenGL>},
+    {{"-fvk-use-scalar-layout"}, "Align everything as its scalars", set_layout<hlsl::Layout::Scalar>},
+    {{"-fvk-b-shift", Separate, "N SPACE"}, "Add N to the b registers of a space, or of 'all'", add_shift<'b'>},
+    {{"-fvk-t-shift", Separate, "N SPACE"}, "The same for t registers", add_shift<'t'>},
+    {{"-fvk-s-shift", Separate, "N SPACE"}, "The same for s registers", add_shift<'s'>},
+    {{"-fvk-u-shift", Separate, "N SPACE"}, "The same for u registers", add_shift<'u'>},
+    {{"-fvk-auto-shift-bindings"}, "Shift resources without a register too",
+        [](DxcFlags& state, Text) { state.options.hlsl.auto_binding = hlsl::AutoBinding::Shifted; }},
+    {{"-auto-binding-space", Separate, "N"}, "The set of resources that name none",
+        [](DxcFlags& state, Text value) { state.options.hlsl.default_space = state.arguments.number_in(value); }},
+    {{"-fvk-bind-register", Separate, "REG SPACE N SET"}, "Bind one register; then all must be", bind_register},
+    {{"-vkbr", Separate, "REG SPACE N SET"}, "The same", bind_register},
+    {{"-fvk-bind-globals", Separate, "N SET"}, "Bind $Globals", set_binding<&Options::globals_binding>},
+    {{"-fvk-bind-resource-heap", Separate, "N SET"}, "Bind ResourceDescriptorHeap",
+        set_binding<&Options::resource_heap_binding>},
+    {{"-fvk-bind-sampler-heap", Separate, "N SET"}, "Bind SamplerDescriptorHeap",
+        set_binding<&Options::sampler_heap_binding>},
+    {{"-fvk-bind-counter-heap", Separate, "N SET"}, "Bind the counters of the first",
+        set_binding<&Options::counter_heap_binding>},
+    {{"-fvk-invert-y"}, "Negate the y of SV_Position where it is written", set<&Options::invert_y>},
+    {{"-fvk-use-dx-position-w"}, "Give pixel shaders w, not 1/w", set<&Options::invert_w>},
+    {{"-fvk-support-nonzero-base-vertex"}, "Count SV_VertexID from 0", set<&Options::subtract_base_vertex>},
+    {{"-fvk-support-nonzero-base-instance"}, "Count SV_InstanceID from 0", set<&Options::subtract_base_instance>},
+    {{"-fvk-stage-io-order=", Joined, "ORDER"}, "Number locations by decl (the default) or alpha",
+        [](DxcFlags& state, Text value) {
+            choose<bool>(state, value, {{"decl", false}, {"alpha", true}}, state.options.hlsl.alphabetical_locations);
+        }},
+
+    {{"--help"}, "Show this text", show_help},
+    {{"-help"}, "The same", show_help},
+});
+
+/// These change nothing in what a module does or in how it is used.
+constexpr auto ignored_flags = std::to_array<Text>({
+    "-fcgl", "-Vd", "-nologo", "-Qembed_debug", "-Qstrip_debug", "-Qstrip_reflect", "-Qstrip_priv",
+    "-all_resources_bound", "-all-resources-bound", "-res-may-alias", "-res_may_alias", "-Ges", "-Gfa", "-Gfp",
+    "-fspv-reduce-load-size", "-fspv-fix-func-call-arguments",
+});
+// clang-format on
+
+void show_help(DxcFlags& state, Text /*value*/) {
+    std::string& text = state.invocation.reply;
+    text =
+        "Usage: sheen dxc -T PROFILE [FLAGS] FILE -Fo OUTPUT\n\nCompiles HLSL to SPIR-V, with the flags of dxc "
+        "-spirv.\n\n"
+        "  sheen dxc -T ps_6_0 -E shade -fvk-use-dx-layout lit.hlsl -Fo lit.spv\n\nFlags:\n";
+    append_help<DxcFlags>(text, dxc_flags);
+    append_help_for_own_flags(text);
+}
+
+/// A flag may begin with `/`, but so may a path, which has a second `/` or a dot before any `=`.
+bool is_flag(Text word) {
+    const Text name = flag_name_in(word);
+    return word.size() > 1 && (word[0] == '-' || (word[0] == '/' && name.find_first_of("/.", 1) == Text::npos));
+}
+
+void read_flag(DxcFlags& state, Text word) {
+    const std::string& flag = state.spellings.emplace_back("-" + std::string(word.substr(1)));
+    const bool is_ignored =
+        std::ranges::find(ignored_flags, flag) != ignored_flags.end() || (flag.starts_with("-W") && flag != "-WX");
+    if (!is_ignored && !apply_flag<DxcFlags>(dxc_flags, flag, state) &&
+        !apply_own_flag(flag, {state.arguments, state.options, state.invocation})) {
+        state.arguments.fail(describe_unknown_flag<DxcFlags>(dxc_flags, flag, guess_own_flag(flag)));
+    }
+}
+
+Job job_for(DxcFlags& state) {
+    Job job{.input = std::string(state.inputs[0]), .options = state.options};
+    job.options.preserve_names = true;
+    if (state.output) {
+        job.outputs.push_back({std::string(*state.output)});
+    }
+    if (state.header) {
+        const std::string name(state.array_name.value_or("g_" + state.options.hlsl.entry));
+        job.outputs.push_back({std::string(*state.header), WordFormat::ByteArray, name});
+    }
+    if (state.listing) {
+        job.outputs.push_back({std::string(*state.listing), WordFormat::Assembly});
+    }
+    if (job.outputs.empty() && state.options.product != driver::Product::Words) {
+        job.outputs.push_back({std::string(standard_stream)});
+    }
+    if (state.writes_depfile || state.depfile) {
+        const std::string& target = job.outputs.empty() ? job.input : job.outputs[0].path;
+        job.depfile = {std::string(state.depfile.value_or(target + ".d")), escape_for_make(target)};
+    }
+    return job;
+}
+
+}  // namespace
+
+Invocation read_dxc(Words words) {
+    DxcFlags state{.arguments = Arguments(words), .invocation = {.means_dxil = true}};
+    while (state.arguments.has_more() && !state.invocation.is_question()) {
+        if (const Text word = state.arguments.take_next(); is_flag(word)) {
+            read_flag(state, word);
+        } else {
+            state.inputs.push_back(word);
+        }
+    }
+    if (state.invocation.is_question()) {
+        return std::move(state.invocation);
+    }
+
+    state.invocation.means_dxil &= state.options.product != driver::Product::PreprocessedText;
+    if (state.inputs.size() != 1) {
+        state.arguments.fail(state.inputs.empty() ? "no input file" : "dxc takes one input file");
+    } else if (!state.has_profile && state.options.product != driver::Product::PreprocessedText) {
+        state.arguments.fail("no profile; give one with -T, such as -T ps_6_0");
+    } else if (state.listing && state.options.target != driver::Target::Spirv) {
+        state.arguments.fail("-Fc applies only to SPIR-V; use --emit=asm");
+    } else {
+        state.invocation.jobs.push_back(job_for(state));
+    }
+    state.invocation.error = state.arguments.error();
+    return std::move(state.invocation);
+}
+
+}  // namespace sheen::flags

@@ -1,0 +1,25 @@
+// The command lines of the tools that sheen stands in for. One grammar cannot serve them all: `-E`, `-S`, `-x` and a
+// bare `-D` each mean two things.
+#pragma once
+
+#include <span>
+
+#include "flags/invocation.h"
+
+namespace sheen::flags {
+
+/// `Check` and `Link` are sheen's own commands, in glslc's grammar.
+enum class Tool : uint8_t { Glslc, Glslang, Dxc, SpirvOpt, Check, Link };
+
+using Words = std::span<const char* const>;
+
+/// The release of glslang whose flags sheen follows, as that spells it. Builds choose their flags by it.
+inline constexpr std::string_view glslang_version = "11:16.6.0";
+
+/// `words` lacks the names of the program and the command. No file is touched.
+Invocation read_command_line(Tool tool, Words words);
+
+/// The same for a caller that has its one input apart from the flags. There is exactly one job, or else an error.
+Invocation read_flags_for(std::string_view input, Tool tool, std::vector<const char*> words);
+
+}  // namespace sheen::flags
