@@ -53,6 +53,7 @@ add_custom_command(
     COMMENT "Writing the man page"
     VERBATIM)
 add_custom_target(sheen_man_page ALL DEPENDS "${staged}/sheen.1")
+add_dependencies(sheen_products sheen_man_page)
 install(FILES "${staged}/sheen.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${packaging}/completion.bash" DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions"
     RENAME sheen)

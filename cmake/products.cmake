@@ -66,6 +66,7 @@ foreach(name IN LISTS compat_programs)
     file(CREATE_LINK ../sheen "${compat}/${name}" SYMBOLIC)
 endforeach()
 
+add_custom_target(sheen_products DEPENDS sheen sheen_static sheen_shared sheen_compat)
 if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(sheen sheen_static sheen_shared sheen_compat PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

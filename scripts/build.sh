@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# On Debian 12: installs what is missing, builds build/sheen and compiles an example. Arguments go to CMake.
+# On Debian 12: installs what is missing, builds all but the tests in build/, and compiles an example.
+# Arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 install_missing "${build_packages[@]}"
 cmake --preset release "$@"
-cmake --build --preset release --target sheen
+cmake --build --preset release --target sheen_products
 
 echo '$ build/sheen -O examples/lit.frag -o build/lit.frag.spv'
 build/sheen -O examples/lit.frag -o build/lit.frag.spv
