@@ -57,6 +57,9 @@ public:
 
     /// For a struct whose members are still to come. Until then, only a pointer to physical storage may mention it.
     void define_ahead(ResultId id, ir::TypeId type);
+    ir::TypeId type_defined_ahead(ResultId id) const {
+        return is_defined(id) ? module.type_named_by(entries_.get(id).value) : ir::TypeId();
+    }
 
     /// A declaration nests as deep as the deepest id that it mentions from here on, and a type one more.
     void begin_declaration() { deepest_mention_ = 0; }

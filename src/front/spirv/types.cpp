@@ -162,7 +162,8 @@ void TypeReader::read_forward_pointer(Operands& operands) {
 }
 
 TypeId TypeReader::struct_for(ResultId id) {
-    return definitions_.is_defined(id) ? definitions_.type(id) : module_.types.add_struct({});
+    const TypeId ahead = definitions_.type_defined_ahead(id);
+    return ahead ? ahead : module_.types.add_struct({});
 }
 
 TypeId TypeReader::read_struct(Operands& operands) {
