@@ -9,7 +9,7 @@ namespace sheen::ir {
 namespace {
 
 /// Makes two instructions neighbours in `region`. None stands for that end of the region.
-void join(Module& module, RegionId region, ValueId left, ValueId right) {
+inline void join(Module& module, RegionId region, ValueId left, ValueId right) {
     (left ? module[left].next : module[region].first) = right;
     (right ? module[right].previous : module[region].last) = left;
 }
@@ -190,6 +190,7 @@ Cursor Fragment::reinsert(Cursor place) && {
     }
 
     Module& module = *module_;
+    module.is_edited = true;
     const ValueId first = std::exchange(first_, {});
     const ValueId last = std::exchange(last_, {});
     const RegionId region = place.region(module);
@@ -250,6 +251,7 @@ Cursor insert(Module& module, ValueId inst, Cursor place) {
 void replace(Module& module, ValueId value, ValueId replacement) {
     assert(module.resolve(replacement) != value && module[value].type == module[replacement].type);
     assert(!module[value].is(Trait::HasRegions) && !module[value].is(Trait::Interned));
+    module.is_edited = true;
     unlink(module, value);
     forward(module[value], replacement);
 }

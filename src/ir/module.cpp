@@ -11,11 +11,21 @@ std::span<const ValueId> Module::operands(ValueId value) const {
     }
     const std::span<ValueId> stored(inst.operand_data, inst.operand_count);
     if (inst.op != Op::Composite) {
-        for (ValueId& operand : stored) {
-            operand = resolve(operand);
+        for (const ValueId operand : stored) {
+            if (insts_[operand].op == Op::Replaced) [[unlikely]] {
+                return catch_up(stored);
+            }
         }
     }
     return stored;
+}
+
+/// Apart, so that the usual case calls nothing and needs no frame.
+[[gnu::noinline]] std::span<const ValueId> Module::catch_up(std::span<ValueId> operands) const {
+    for (ValueId& operand : operands) {
+        operand = resolve(operand);
+    }
+    return operands;
 }
 
 void Module::set_operands(ValueId value, Values operands) {
@@ -26,6 +36,7 @@ void Module::set_operands(ValueId value, Values operands) {
         std::ranges::copy(operands, inst.operand_data);
     }
     inst.operand_count = static_cast<uint32_t>(operands.size());
+    is_edited = true;
 }
 
 ValueId Module::follow_replacements(ValueId value) const {

@@ -118,6 +118,10 @@ public:
     /// or any other operation on one.
     ScalarSet storage_only;
 
+    /// Whether an instruction has been placed, replaced or given other operands since dead code was last removed. It
+    /// only saves time: nothing may need it to be exact.
+    bool is_edited = true;
+
     // Looking things up.
 
     Inst& operator[](ValueId value) { return insts_[value]; }
@@ -147,6 +151,7 @@ public:
     void set_operand(ValueId value, size_t index, ValueId operand) {
         assert(index < insts_[value].operand_count);
         insts_[value].operand_data[index] = operand;
+        is_edited = true;
     }
 
     void set_operands(ValueId value, Values operands);
@@ -272,6 +277,7 @@ private:
     }
 
     ValueId follow_replacements(ValueId value) const;
+    std::span<const ValueId> catch_up(std::span<ValueId> operands) const;
     ValueId intern(Op op, TypeId type, Values operands, uint32_t detail);
     Annotations& annotations_of(ValueId value);
 

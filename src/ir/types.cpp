@@ -89,6 +89,7 @@ TypeId Types::without_arrays(TypeId type) const {
 }
 
 TypeId Types::add_vector(Scalar scalar, uint32_t count) {
+    scalars_ |= scalar;
     Type type{.kind = TypeKind::Scalar, .scalar = scalar, .count = count};
     if (count > 1) {
         type.kind = TypeKind::Vector;

@@ -100,6 +100,9 @@ public:
     const Type& operator[](TypeId type) const { return types_[type]; }
     uint32_t size() const { return types_.size(); }
 
+    /// Those that some type is made of.
+    ScalarSet scalars() const { return scalars_; }
+
     TypeId scalar(Scalar scalar) { return vector(scalar, 1); }
     TypeId boolean() { return scalar(Scalar::Bool); }
 
@@ -148,6 +151,7 @@ private:
     InternTable<TypeId> index_;
     Arena arena_;
     std::array<std::array<TypeId, max_components>, scalar_table.size()> vectors_{};
+    ScalarSet scalars_;
 };
 
 }  // namespace sheen::ir

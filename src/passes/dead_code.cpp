@@ -93,6 +93,7 @@ void remove_dead_code(Module& module, const Options& /*options*/) {
     for (const ValueId function : module.functions) {
         sweep(module, function, marker);
     }
+    module.is_edited = false;
 }
 
 }  // namespace sheen::passes

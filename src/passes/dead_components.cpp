@@ -153,6 +153,11 @@ private:
     }
 
     void trim(ValueId mover) {
+        // A swizzle names its one source twice.
+        if (module_[mover].op == Op::Shuffle && module_.operand(mover, 0) == module_.operand(mover, 1) &&
+            demands_.get(mover) != 0) {
+            return;
+        }
         for_each_source(mover, [&](size_t position, Demand lanes) {
             const ValueId source = module_.operand(mover, position);
             if (lanes == 0 && module_[source].parent) {

@@ -368,7 +368,7 @@ void fix_offsets(Module& module, const Options& options, Diagnostics& diagnostic
             }
         }
     });
-    for (const auto pass : {unroll_loops, promote, simplify, remove_dead_code}) {
+    for (const auto pass : {unroll_loops, simplify, remove_dead_code, promote, simplify, remove_dead_code}) {
         pass(module, options);
     }
 

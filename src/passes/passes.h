@@ -17,7 +17,6 @@ void simplify(ir::Module& module, const Options& options);
 void make_tables(ir::Module& module, const Options& options);
 void nest_early_exits(ir::Module& module, const Options& options);
 void make_selects(ir::Module& module, const Options& options);
-void unroll_only(ir::Module& module, const Options& options);
 void unroll_loops(ir::Module& module, const Options& options);
 void merge_ifs(ir::Module& module, const Options& options);
 void hoist_invariants(ir::Module& module, const Options& options);

@@ -7,6 +7,14 @@
 namespace sheen::passes {
 namespace {
 
+/// Most shaders give the later passes nothing to do, and a second round would then walk them for little or nothing.
+template <auto Run>
+void again(ir::Module& module, const Options& options) {
+    if (module.is_edited) {
+        Run(module, options);
+    }
+}
+
 constexpr Pass passes[] = {
     {"propagate-precise", "Mark all that feeds a precise or invariant value", propagate_precise},
     {"dead-functions", "Remove functions that no entry point reaches", remove_dead_functions},
@@ -18,8 +26,7 @@ constexpr Pass passes[] = {
     {"split-variables", "Give each member of a struct variable a variable of its own", split_variables},
     {"simplify", "Fold, rewrite and number values, forward loads, and drop dead branches", simplify},
     {"tables", "Read local constants and copies from read-only memory instead", make_tables},
-    {"unroll-only", "Unroll loops that ask for it, or that become no larger", unroll_only},
-    {"unroll", "The same; and if any was unrolled, simplify and dead-code", unroll_loops},
+    {"unroll", "Unroll loops that ask for it, or that become no larger", unroll_loops},
     {"early-exits", "Turn a few early exits from a block or function into nested ifs", nest_early_exits},
     {"merge-ifs", "Merge neighbouring ifs that test the same thing, or opposite things", merge_ifs},
     {"share-differences", "Compare by the difference that is computed anyway", share_differences},
@@ -29,6 +36,8 @@ constexpr Pass passes[] = {
     {"narrow-loads", "Load only the part that is used", narrow_loads},
     {"dead-code", "Remove instructions, results and constructs that have no effect", remove_dead_code},
     {"dead-declarations", "Remove unused globals, specialization constants and functions", remove_dead_declarations},
+    {"simplify-again", "simplify, if code has been edited since dead-code", again<simplify>},
+    {"dead-code-again", "dead-code, on the same condition", again<remove_dead_code>},
 };
 
 constexpr const Pass* named(std::string_view name) {
@@ -42,9 +51,10 @@ constexpr const Pass* unoptimised[] = {named("propagate-precise"), named("dead-f
 constexpr const Pass* optimised[] = {
     named("propagate-precise"), named("inline"), named("localise"), named("gather-outputs"),
     named("promote"), named("split-results"), named("simplify"), named("dead-code"),
-    named("unroll"), named("tables"), named("split-variables"), named("promote"),
+    named("unroll"), named("simplify-again"), named("dead-code-again"),
+    named("tables"), named("split-variables"), named("promote"),
     named("early-exits"), named("merge-ifs"), named("share-differences"), named("selects"),
-    named("hoist"), named("dead-components"), named("simplify"), named("dead-code"),
+    named("hoist"), named("dead-components"), named("simplify-again"), named("dead-code-again"),
     named("narrow-loads"), named("dead-declarations"),
 };
 // clang-format on
@@ -68,13 +78,6 @@ std::span<const Pass* const> pipeline_for(Level level) {
         return unoptimised;
     }
     return optimised;
-}
-
-SmallVector<const Pass*, 3> parts_of(const Pass& pass) {
-    if (&pass == named("unroll")) {
-        return {named("unroll-only"), named("simplify"), named("dead-code")};
-    }
-    return {&pass};
 }
 
 }  // namespace sheen::passes

@@ -38,8 +38,4 @@ const Pass* find_pass(std::string_view name);
 
 std::span<const Pass* const> pipeline_for(Level level);
 
-/// The passes that `pass` runs, for a verifier that would blame the right one; most run only themselves. The rest of
-/// them run only if the first changed something.
-SmallVector<const Pass*, 3> parts_of(const Pass& pass);
-
 }  // namespace sheen::passes

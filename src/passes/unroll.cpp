@@ -14,7 +14,7 @@
 // with `dont_unroll` is only touched if it never repeats.
 //
 // Inner loops go first. Any that remain are tried again in each copy, where their bounds may have become constants. The
-// cost is linear in the input and the budget. The copies are full of constants, so `unroll_loops` then simplifies.
+// cost is linear in the input and the budget. The copies are full of constants, so `simplify` should follow.
 
 #include <algorithm>
 
@@ -58,8 +58,6 @@ public:
     Unroller(Module& module, const Options& options)
         : module_(module), options_(options), counter_(module), budget_(module_budget + module.value_count()) {}
 
-    bool has_unrolled() const { return has_unrolled_; }
-
     Extent visit(RegionId region) {
         Extent extent;
         for (const ValueId inst : Instructions(module_, region)) {
@@ -102,7 +100,6 @@ private:
         }
 
         budget_ -= (trips->count + 1) * size;
-        has_unrolled_ = true;
         unroll(loop, *trips);
         return trips->count;
     }
@@ -184,28 +181,14 @@ private:
     ValueMap map_;
     SideTable<ValueId, ValueId> folds_in_;  ///< The loop in whose copies a value would be a constant.
     uint64_t budget_;
-    bool has_unrolled_ = false;
 };
-
-/// Gives whether any loop was unrolled.
-bool unroll_all(Module& module, const Options& options) {
-    Unroller unroller(module, options);
-    for (const ValueId function : module.functions) {
-        unroller.visit(module.body(function));
-    }
-    return unroller.has_unrolled();
-}
 
 }  // namespace
 
-void unroll_only(Module& module, const Options& options) {
-    unroll_all(module, options);
-}
-
 void unroll_loops(Module& module, const Options& options) {
-    if (unroll_all(module, options)) {
-        simplify(module, options);
-        remove_dead_code(module, options);
+    Unroller unroller(module, options);
+    for (const ValueId function : module.functions) {
+        unroller.visit(module.body(function));
     }
 }
 

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace sheen {
 
@@ -19,6 +18,7 @@ public:
     Arena() = default;
     Arena(const Arena&) = delete;
     Arena& operator=(const Arena&) = delete;
+    ~Arena();
 
     template <typename T>
     T* make(T object) {
@@ -60,7 +60,12 @@ private:
 
     void add_block(size_t least_size);
 
-    std::vector<std::unique_ptr<std::byte[]>> blocks_;
+    /// It stands at the start of each block.
+    struct alignas(std::max_align_t) Link {
+        Link* earlier;
+    };
+
+    Link* newest_ = nullptr;
     std::byte* current_ = nullptr;
     size_t used_ = 0;
     size_t capacity_ = 0;

@@ -22,14 +22,15 @@ private:
     uint64_t state_ = 1;
 };
 
+/// Four letters as a number. It becomes one load, but looks too large to inline before that.
+[[gnu::always_inline]] constexpr uint64_t four_at(const char* letters) {
+    return uint32_t{uint8_t(letters[0])} | uint32_t{uint8_t(letters[1])} << 8 | uint32_t{uint8_t(letters[2])} << 16 |
+           uint32_t{uint8_t(letters[3])} << 24;
+}
+
 /// Takes eight letters at a time. The last of them may overlap those before, so that there is no loop over a remainder.
 constexpr uint32_t hash_text(std::string_view text) {
     const size_t size = text.size();
-    const auto four_at = [](const char* letters) {
-        const auto at = [&](int index) { return uint32_t{static_cast<unsigned char>(letters[index])} << (8 * index); };
-        return uint64_t{at(0) | at(1) | at(2) | at(3)};
-    };
-
     Hasher hasher;
     if (size < 4) {
         const char letters[] = {size > 0 ? text[0] : '\0', size > 0 ? text[size / 2] : '\0',

@@ -11,6 +11,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/small_vector.h"
+
 namespace sheen {
 
 /// An index that only fits tables of its own kind. Index 0 means "none", so zeroed memory holds no ids.
@@ -51,8 +53,8 @@ public:
     }
 
     IdType add(T&& object) {
-        if (size_ % chunk_size == 0) {
-            chunks_.push_back(std::allocator<T>().allocate(chunk_size));
+        if (size_ % chunk_size == 0) [[unlikely]] {
+            add_chunk();
         }
         std::construct_at(slot(size_), std::move(object));
         return IdType(size_++);
@@ -75,9 +77,11 @@ private:
     /// A small shader fills few chunks, and every page that it touches costs microseconds.
     static constexpr uint32_t chunk_size = sizeof(T) <= 40 ? 64 : 16;
 
+    [[gnu::noinline]] void add_chunk() { chunks_.push_back(std::allocator<T>().allocate(chunk_size)); }
+
     T* slot(uint32_t index) const { return chunks_[index / chunk_size] + index % chunk_size; }
 
-    std::vector<T*> chunks_;
+    SmallVector<T*, 8> chunks_;
     uint32_t size_ = 0;
 };
 
@@ -106,7 +110,7 @@ private:
     };
 
     [[gnu::noinline]] void grow_past(IdType id) {
-        constexpr size_t least_room = 32;
+        constexpr size_t least_room = sizeof(T) <= 4 ? 128 : 32;
         slots_.resize(std::max(id.index() + least_room, 2 * slots_.size()));
     }
 

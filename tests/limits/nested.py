@@ -105,7 +105,8 @@ SOURCES = {
     "structs": Shape(64, lambda n: shader(use_struct(n), structs(n))),
     "structs in structs": Shape(250, lambda n: each(n, lambda i: f"struct S{i} {{") + "int m;" + "} m;" * n,
                                 compiles=False),
-    "arrays": Shape(64, lambda n: shader(f"int a{'[1]' * n}, b{'[1]' * n}; a{'[n]' * n} = n; b = a; n = b{'[0]' * n};")),
+    "arrays": Shape(64, lambda n: shader(
+        f"int a{'[1]' * n}, b{'[1]' * n}; a{'[n]' * n} = n; b = a; n = b{'[0]' * n};")),
     "namespaces": Shape(120, lambda n: shader("", "namespace N {" * n + "}" * n), only="hlsl"),
     "casts": Shape(250, expression("(int)"), only="hlsl"),
     "template arguments": Shape(100, lambda n: shader(
@@ -197,7 +198,8 @@ def types(declaration: str) -> Text:
 def value_between_nests(depth: int) -> str:
     """A value from the depths of one nest, used in the depths of the next."""
     before, after = "OpSelectionMerge %m# None\nOpSwitch %x %b#\n%b# = OpLabel", "OpBranch %m#\n%m# = OpLabel"
-    return module(nest(depth, before, after, "%y = OpLoad %t0 %n\n", "a") + nest(depth, before, after, "OpStore %n %y\n"))
+    return module(nest(depth, before, after, "%y = OpLoad %t0 %n\n", "a")
+                  + nest(depth, before, after, "OpStore %n %y\n"))
 
 
 MODULES = {

@@ -4,6 +4,10 @@ namespace sheen::spirv {
 
 void Output::emit(Section& section, spv::Op opcode, std::span<const uint32_t> operands) {
     check_limit(operands.size() + 1, limits::instruction_words, "words in an instruction");
+    if (section.empty()) {
+        constexpr size_t first_room = 64;
+        section.reserve(first_room);
+    }
     section.push_back(static_cast<uint32_t>(operands.size() + 1) << 16 | spv::word(opcode));
     section.insert(section.end(), operands.begin(), operands.end());
 }
@@ -12,9 +16,17 @@ std::vector<uint32_t> Output::assemble(uint32_t spirv_minor) {
     check_limit(id_bound_, limits::id_bound, "ids");
 
     const auto header = spv::module_header(spirv_minor, id_bound_);
-    std::vector<uint32_t> words(header.begin(), header.end());
-    for (const Section* section :
-         {&requirements, &imports, &entry_points, &modes, &sources, &names, &annotations, &declarations, &functions}) {
+    const std::array sections = {&requirements, &imports,     &entry_points, &modes,    &sources,
+                                 &names,        &annotations, &declarations, &functions};
+    size_t size = header.size();
+    for (const Section* section : sections) {
+        size += section->size();
+    }
+
+    std::vector<uint32_t> words;
+    words.reserve(size);
+    words.assign(header.begin(), header.end());
+    for (const Section* section : sections) {
         words.insert(words.end(), section->begin(), section->end());
     }
     return words;

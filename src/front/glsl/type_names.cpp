@@ -79,13 +79,15 @@ constexpr HandleName handle_names[] = {
     {"hitObjectEXT", spv::Op::TypeHitObjectEXT, with(EXT_shader_invocation_reorder)},
 };
 
-bool remove_prefix(std::string_view& text, std::string_view prefix) {
+// Every name in a shader comes through these. Inlined, each compares a word or two.
+
+[[gnu::always_inline]] inline bool remove_prefix(std::string_view& text, std::string_view prefix) {
     const bool is_there = text.starts_with(prefix);
     text.remove_prefix(is_there ? prefix.size() : 0);
     return is_there;
 }
 
-bool remove_suffix(std::string_view& text, std::string_view suffix) {
+[[gnu::always_inline]] inline bool remove_suffix(std::string_view& text, std::string_view suffix) {
     const bool is_there = text.ends_with(suffix);
     text.remove_suffix(is_there ? suffix.size() : 0);
     return is_there;
@@ -93,12 +95,12 @@ bool remove_suffix(std::string_view& text, std::string_view suffix) {
 
 /// Takes 2, 3 or 4 off the end; gives 0 if none is there.
 uint32_t remove_size(std::string_view& text) {
-    for (const char digit : {'2', '3', '4'}) {
-        if (remove_suffix(text, {&digit, 1})) {
-            return static_cast<uint32_t>(digit - '0');
-        }
+    const char digit = text.empty() ? '0' : text.back();
+    if (digit < '2' || digit > '4') {
+        return 0;
     }
-    return 0;
+    text.remove_suffix(1);
+    return static_cast<uint32_t>(digit - '0');
 }
 
 std::optional<NamedType> numeric_type(std::string_view name, front::Types& types) {

@@ -192,7 +192,7 @@ std::string_view spelling_of_any(Flags<Enum, Bits> values) {
 
 }  // namespace
 
-const Word& Words::operator[](Symbol symbol) {
+const Word& Words::judge(Symbol symbol) {
     const Word& word = in_principle(symbol);
     if (word.keyword == Keyword::None || language_.has(word.availability)) {
         return word;

@@ -60,7 +60,10 @@ public:
         : language_(language), symbols_(symbols), types_(types) {}
 
     /// What the identifier is at this point of the source.
-    const Word& operator[](Symbol symbol);
+    const Word& operator[](Symbol symbol) {
+        const Word* known = known_.get(symbol);
+        return known != nullptr && known->keyword == Keyword::None ? *known : judge(symbol);
+    }
 
     /// What it is wherever it is available.
     const Word& in_principle(Symbol symbol) {
@@ -69,6 +72,7 @@ public:
     }
 
 private:
+    const Word& judge(Symbol symbol);
     const Word* look_up(std::string_view name);
 
     const Language& language_;

@@ -49,7 +49,21 @@ constexpr auto counterpart_rows = [] {
     return table;
 }();
 
+/// The usual opcodes need no search.
+constexpr auto early_rows = [] {
+    std::array<Row, spv::word(spv::Op::Phi)> table{};
+    for (const Row& row : counterpart_rows) {
+        if (row.number < table.size()) {
+            table[row.number] = row;
+        }
+    }
+    return table;
+}();
+
 Row row_for(uint32_t number) {
+    if (number < early_rows.size()) {
+        return early_rows[number];
+    }
     const auto* found = std::ranges::lower_bound(counterpart_rows, number, {}, &Row::number);
     return found != counterpart_rows.end() && found->number == number ? *found : Row{};
 }

@@ -12,9 +12,10 @@ public:
     explicit TypeContents(const ir::Module& module) : module_(module) {}
 
     /// Whether it holds a scalar of `Module::storage_only`, so that no new operation or constant may have this type.
-    bool is_storage_only(ir::TypeId type) {
-        return !module_.storage_only.empty() && of(type).has(Content::StorageOnly);
-    }
+    bool is_storage_only(ir::TypeId type) { return may_be_storage_only() && of(type).has(Content::StorageOnly); }
+
+    /// Whether any type is. Nearly every module has such scalars in principle, and names none of them.
+    bool may_be_storage_only() const { return module_.storage_only.has(module_.types.scalars()); }
 
     /// Whether a result, parameter or select may have this type. Handles and logical pointers may not.
     bool can_merge(ir::TypeId type) { return !of(type).has({Content::StorageOnly, Content::Handle}); }

@@ -83,8 +83,6 @@ constexpr Rule boolean_rows[] = {
 
 }  // namespace
 
-std::span<const Rule> boolean_rules() {
-    return boolean_rows;
-}
+constinit const RuleSet boolean_rules(boolean_rows);
 
 }  // namespace sheen::passes

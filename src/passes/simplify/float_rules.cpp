@@ -175,8 +175,6 @@ constexpr Rule float_rows[] = {
 
 }  // namespace
 
-std::span<const Rule> float_rules() {
-    return float_rows;
-}
+constinit const RuleSet float_rules(float_rows);
 
 }  // namespace sheen::passes

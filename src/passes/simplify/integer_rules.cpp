@@ -135,8 +135,6 @@ constexpr Rule integer_rows[] = {
 
 }  // namespace
 
-std::span<const Rule> integer_rules() {
-    return integer_rows;
-}
+constinit const RuleSet integer_rules(integer_rows);
 
 }  // namespace sheen::passes

@@ -163,7 +163,7 @@ bool Rewriter::is_rewritable(ValueId inst) {
         return false;
     }
     const auto is_restricted = [&](ValueId value) { return contents.is_storage_only(module[value].type); };
-    return module.storage_only.empty() ||
+    return !contents.may_be_storage_only() ||
            !(is_restricted(inst) || std::ranges::any_of(module.operands(inst), is_restricted));
 }
 
@@ -179,7 +179,7 @@ void Rewriter::canonicalise(ValueId inst) {
                 set_operand(inst, position, module.constant(Scalar::I32, operand.bits));
             }
         }
-        if (is_sign_cast(module, operands[position]) && ignores_sign(op, position)) {
+        if (operand.op == Op::Bitcast && is_sign_cast(module, operands[position]) && ignores_sign(op, position)) {
             set_operand(inst, position, module.operand(operands[position], 0));
         }
     }
@@ -203,7 +203,7 @@ ValueId Rewriter::rewrite(ValueId inst) {
         (module[inst].operand_count > 0 && module.type_of(module.operand(inst, 0)).kind == TypeKind::Generic)) {
         return {};
     }
-    if (const ValueId better = apply_rules(*this, rules_.rules_for(op), inst)) {
+    if (const ValueId better = apply_rules(*this, inst)) {
         return better;
     }
 
@@ -223,11 +223,11 @@ ValueId Rewriter::specialise(ValueId inst) {
     const auto is_fixed = [&](ValueId operand) {
         return !module[operand].parent && module[operand].op != Op::Undef && module[operand].op != Op::Variable;
     };
-    const std::span<const ValueId> operands = module.operands(inst);
     const TypeId type = module[inst].type;
-    if (module[type].kind != TypeKind::Scalar || !std::ranges::all_of(operands, is_fixed)) {
+    if (module[type].kind != TypeKind::Scalar || !std::ranges::all_of(module.operands(inst), is_fixed)) {
         return {};
     }
+    const std::span<const ValueId> operands = module.operands(inst);
     if (is_sign_cast(module, inst)) {
         return module.spec_operation(Op::IAdd, type, {operands[0], module.zero(type)});
     }

@@ -81,7 +81,6 @@ private:
     bool strict_floats_;
     bool foreign_floats_;
     std::span<const ir::Op> lacking_;
-    RuleIndex rules_;
     SideTable<ir::ValueId, uint32_t> uses_;
     InternTable<NumberId> number_index_;
     std::vector<Number> numbers_;
@@ -93,6 +92,6 @@ private:
 
 ir::ValueId rewrite_vector(Rewriter& rewriter, ir::ValueId inst);
 ir::ValueId rewrite_aggregate(Rewriter& rewriter, ir::ValueId inst);
-ir::ValueId apply_rules(Rewriter& rewriter, std::span<const Rule> rules, ir::ValueId inst);
+ir::ValueId apply_rules(Rewriter& rewriter, ir::ValueId inst);
 
 }  // namespace sheen::passes

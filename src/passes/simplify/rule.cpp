@@ -157,19 +157,19 @@ private:
     uint32_t most_choices_ = 0;  ///< and the most that any attempt has.
 };
 
-}  // namespace
-
-RuleIndex::RuleIndex() {
-    for (const std::span<const Rule> rules : {boolean_rules(), integer_rules(), float_rules()}) {
-        for (const Rule& rule : rules) {
-            std::span<const Rule>& group = by_root_[static_cast<size_t>(rule.root())];
-            assert(group.empty() || &group.back() + 1 == &rule);
-            group = {group.empty() ? &rule : group.data(), group.size() + 1};
+std::span<const Rule> rules_for(Op op) {
+    for (const RuleSet* set : {&float_rules, &integer_rules}) {
+        if (const std::span<const Rule> rules = set->rules_for(op); !rules.empty()) {
+            return rules;
         }
     }
+    return boolean_rules.rules_for(op);
 }
 
-ValueId apply_rules(Rewriter& rewriter, std::span<const Rule> rules, ValueId inst) {
+}  // namespace
+
+ValueId apply_rules(Rewriter& rewriter, ValueId inst) {
+    const std::span<const Rule> rules = rules_for(rewriter.module[inst].op);
     if (rules.empty()) {
         return {};
     }

@@ -148,23 +148,40 @@ struct Rule {
     Needs needs;
     bool (*holds)(const Bindings&) = nullptr;  ///< A further condition.
 
-    ir::Op root() const { return match.terms[0].op; }
+    constexpr ir::Op root() const { return match.terms[0].op; }
 };
 
-// The rules by subject. All rules for one opcode stand together, and the first that matches is applied.
-
-std::span<const Rule> boolean_rules();
-std::span<const Rule> integer_rules();
-std::span<const Rule> float_rules();
-
-class RuleIndex {
+/// A table in which all rules for one opcode stand together. The first that matches is applied.
+class RuleSet {
 public:
-    RuleIndex();
+    consteval explicit RuleSet(std::span<const Rule> rules) : all(rules) {
+        for (size_t index = 0; index < rules.size(); ++index) {
+            Range& range = by_root_[static_cast<size_t>(rules[index].root())];
+            assert(range.count == 0 || range.first + range.count == index);
+            range = {static_cast<uint16_t>(index - range.count), static_cast<uint16_t>(range.count + 1)};
+        }
+    }
 
-    std::span<const Rule> rules_for(ir::Op op) const { return by_root_[static_cast<size_t>(op)]; }
+    std::span<const Rule> all;
+
+    std::span<const Rule> rules_for(ir::Op op) const {
+        const Range range = by_root_[static_cast<size_t>(op)];
+        return all.subspan(range.first, range.count);
+    }
 
 private:
-    std::array<std::span<const Rule>, ir::op_count> by_root_;
+    struct Range {
+        uint16_t first = 0;
+        uint16_t count = 0;
+    };
+
+    std::array<Range, ir::op_count> by_root_{};
 };
+
+// The rules by subject. No opcode has rules in two.
+
+extern const RuleSet boolean_rules;
+extern const RuleSet integer_rules;
+extern const RuleSet float_rules;
 
 }  // namespace sheen::passes

@@ -245,20 +245,13 @@ private:
 
     bool check_passes(ir::Module& module) {
         uint32_t fingerprint = fingerprint_of(module);
-        std::vector<const passes::Pass*> done;
-        for (size_t step = 0; step < passes_.size(); ++step) {
-            const auto parts = passes::parts_of(*passes_[step]);
-            for (const passes::Pass* pass : parts) {
-                pass->run(module, options_.optimisation);
-                done.push_back(pass);
-                const uint32_t before = std::exchange(fingerprint, fingerprint_of(module));
-                if (fingerprint == before && pass == parts.front()) {
-                    break;
-                }
-                if (fingerprint != before && !interpret(format_text("the pass '{}' (step {})", pass->name, step + 1),
-                                                        module, *sources_, [&] { return compile(done); })) {
-                    return false;
-                }
+        for (size_t count = 1; count <= passes_.size(); ++count) {
+            const passes::Pass& pass = *passes_[count - 1];
+            pass.run(module, options_.optimisation);
+            const uint32_t before = std::exchange(fingerprint, fingerprint_of(module));
+            if (fingerprint != before && !interpret(format_text("the pass '{}' (step {})", pass.name, count), module,
+                                                    *sources_, [&] { return compile(passes_.first(count)); })) {
+                return false;
             }
         }
         return true;

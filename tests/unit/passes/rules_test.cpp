@@ -202,15 +202,15 @@ void check(std::span<const Rule> rules) {
 }
 
 TEST(Rules, ForBooleansAgreeWithEvaluation) {
-    check(boolean_rules());
+    check(boolean_rules.all);
 }
 
 TEST(Rules, ForIntegersAgreeWithEvaluation) {
-    check(integer_rules());
+    check(integer_rules.all);
 }
 
 TEST(Rules, ForFloatsAgreeWithEvaluation) {
-    check(float_rules());
+    check(float_rules.all);
 }
 
 }  // namespace
