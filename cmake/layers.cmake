@@ -6,8 +6,10 @@ target_compile_options(sheen_settings INTERFACE
     -Wall -Wextra -Wshadow -Wimplicit-fallthrough
     -Wno-missing-field-initializers  # Designated initialisers leave fields at their defaults on purpose.
     -ffp-contract=off                # Folding must round after every operation, as the source asks.
-    -fvisibility=hidden -ffunction-sections -fdata-sections
+    -fvisibility=hidden -ffunction-sections -fdata-sections -fno-plt
+    $<$<CXX_COMPILER_ID:GNU>:-fno-align-jumps>  # Most code runs once, and padding is more of it to fetch.
     $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>  # Such symbols could not be made local to the library.
+    $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=80>  # A folder as one unit meets the usual limit.
     "$<$<CONFIG:>:-O2;-DNDEBUG>"
     $<$<BOOL:${SHEEN_WARNINGS_AS_ERRORS}>:-Werror>)
 target_compile_definitions(sheen_settings INTERFACE SHEEN_VERSION="${PROJECT_VERSION}")

@@ -13,8 +13,13 @@ endif()
 # Starting takes longer than compiling a small shader. docs/performance.md says what each of these saves.
 set(start_up_script "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld")
 target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/start_up.cpp>)
-target_link_options(sheen PRIVATE
-    "$<$<CONFIG:Release>:-static;-fuse-ld=bfd;LINKER:--gc-sections,--wrap=_dl_get_origin;-T${start_up_script}>")
+set(start_up_options -static -fuse-ld=bfd "-T${start_up_script}"
+    LINKER:--gc-sections,--wrap=_dl_get_origin,-z,norelro,-z,noseparate-code "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
+target_link_options(sheen PRIVATE "$<$<CONFIG:Release>:${start_up_options}>")
+add_custom_command(TARGET sheen POST_BUILD
+    COMMAND "${CMAKE_OBJCOPY}" "$<TARGET_FILE:sheen>" "$<TARGET_FILE:sheen>.whole"
+    COMMAND "${CMAKE_COMMAND}" -E rename "$<TARGET_FILE:sheen>.whole" "$<TARGET_FILE:sheen>"
+    VERBATIM)
 set_target_properties(sheen PROPERTIES LINK_DEPENDS "${start_up_script}" POSITION_INDEPENDENT_CODE OFF)
 
 # The library. Its layers are joined into one object in which only the C interface is global, so that even the static
@@ -35,6 +40,14 @@ add_custom_command(
     VERBATIM)
 add_custom_target(sheen_joined DEPENDS "${joined}")
 
+# Most of a shared library's relocations are for tables of names, and pack to a thirtieth of their size.
+include(CheckLinkerFlag)
+set(library_options LINKER:--gc-sections)
+check_linker_flag(CXX "LINKER:--fatal-warnings,-z,pack-relative-relocs" SHEEN_CAN_PACK_RELOCATIONS)
+if(SHEEN_CAN_PACK_RELOCATIONS)
+    list(APPEND library_options LINKER:-z,pack-relative-relocs)
+endif()
+
 foreach(kind STATIC SHARED)
     string(TOLOWER ${kind} name)
     add_library(sheen_${name} ${kind} "${joined}")
@@ -45,7 +58,7 @@ foreach(kind STATIC SHARED)
 endforeach()
 target_link_libraries(sheen_static INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")
 set_target_properties(sheen_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_link_options(sheen_shared PRIVATE LINKER:--gc-sections)
+target_link_options(sheen_shared PRIVATE ${library_options})
 
 # The other names, in a folder of their own. libshaderc holds its own copy of sheen, so that it works wherever it is put.
 
@@ -57,7 +70,7 @@ add_library(sheen_compat SHARED $<TARGET_OBJECTS:sheen_shaderc>)
 set_target_properties(sheen_compat PROPERTIES
     OUTPUT_NAME shaderc SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${compat}" LINKER_LANGUAGE CXX LINK_DEPENDS "${shaderc_exports}")
 target_link_libraries(sheen_compat PRIVATE sheen_static)
-target_link_options(sheen_compat PRIVATE LINKER:--gc-sections "LINKER:--version-script=${shaderc_exports}")
+target_link_options(sheen_compat PRIVATE ${library_options} "LINKER:--version-script=${shaderc_exports}")
 
 # The Vulkan SDK gives the library this name.
 file(MAKE_DIRECTORY "${compat}")
