@@ -91,8 +91,14 @@ void Declarations::emit_value(ValueId id) {
     case Op::SpecConstant:
         emit_scalar(id, module_[module_.operand(id, 0)]);
         break;
-    case Op::Undef:
     case Op::Null:
+        emit_with_operands(spv::Op::ConstantNull, id, {});
+        if (lacks_null(inst.type)) {
+            output_.diagnostics.error(output_.loc,
+                                      "SPIR-V has no zero for a value that holds an address or a tensor's layout");
+        }
+        break;
+    case Op::Undef:
     case Op::Composite:
         emit_with_operands(info(inst.op).counterpart.opcode, id, {});
         break;

@@ -53,6 +53,7 @@ private:
     struct TypeNote {
         SpirvId id = 0;
         bool is_buffer_block = false;
+        bool lacks_null = false;
         uint32_t struct_depth = 0;
     };
 
@@ -69,6 +70,9 @@ private:
     SpirvId declare_struct(ir::TypeId id);
     void annotate_member(SpirvId structure, uint32_t index, const ir::Member& member);
     void complete_forward_pointers();
+
+    /// Whether `OpConstantNull` cannot have this type, which must have been declared.
+    bool lacks_null(ir::TypeId id) const;
 
     // declarations.cpp
     SpirvId declare(ir::ValueId root);

@@ -19,9 +19,7 @@ constexpr ScalarSet scalars_16 = integers_16 | ScalarSet{Scalar::F16, Scalar::BF
 /// Members of `gl_PerVertex` that every shader declares, and that ask for nothing until they are accessed.
 bool costs_only_when_accessed(spv::BuiltIn built_in) {
     using enum spv::BuiltIn;
-    return built_in == PointSize || built_in == ClipDistance || built_in == CullDistance ||
-           built_in == ViewportMaskNV || built_in == SecondaryPositionNV || built_in == SecondaryViewportMaskNV ||
-           built_in == PositionPerViewNV || built_in == ViewportMaskPerViewNV;
+    return built_in == PointSize || built_in == ClipDistance || built_in == CullDistance;
 }
 
 Capability by_float_width(Scalar scalar, Capability half, Capability single, Capability twice) {
@@ -31,7 +29,11 @@ Capability by_float_width(Scalar scalar, Capability half, Capability single, Cap
 }  // namespace
 
 Features::Features(const Module& module, Output& output, spv::Target target)
-    : requirements(output, target), module_(module), target_(target) {
+    : requirements(output, target),
+      module_(module),
+      output_(output),
+      target_(target),
+      has_mesh_stage_(has_stage({ExecutionModel::MeshEXT})) {
     requirements.add(Capability::Shader);
     requirements.use(module.memory_model);
     for (const Capability capability : module.stated_capabilities) {
@@ -130,6 +132,10 @@ void Features::note_image(const Type& type) {
     if (shape.dim == spv::Dim::Dim1D) {
         add(Capability::Sampled1D, Capability::Image1D);
     } else if (shape.dim == spv::Dim::Rect) {
+        // A module that was read with the capability was not made for Vulkan, whatever the target says.
+        if (target_.client == spv::Client::Vulkan && !requirements.has(Capability::SampledRect)) {
+            output_.diagnostics.error(output_.loc, "Vulkan has no rectangle textures");
+        }
         add(Capability::SampledRect, Capability::ImageRect);
     } else if (shape.dim == spv::Dim::Buffer) {
         add(Capability::SampledBuffer, Capability::ImageBuffer);
@@ -201,6 +207,7 @@ void Features::note_storage(const Type& pointer) {
 void Features::note_variable(ValueId variable) {
     const Type& pointer = module_.type_of(variable);
     note_storage(pointer);
+    has_special_images_ |= pointer.storage == StorageClass::TileAttachmentQCOM;
     if (is_descriptor_array(module_, pointer) && !module_[pointer.element].length) {
         requirements.add(Capability::RuntimeDescriptorArray);
     }
@@ -210,6 +217,8 @@ void Features::note_variable(ValueId variable) {
 
 void Features::note_decoration(const Decoration& decoration, bool is_on_member) {
     requirements.use(decoration.kind);
+    has_special_images_ |= decoration.kind == spv::Decoration::WeightTextureQCOM ||
+                           decoration.kind == spv::Decoration::BlockMatchTextureQCOM;
     if (decoration.kind != spv::Decoration::BuiltIn) {
         note_operands(decoration.operands, OperandKinds(spv::find(decoration.kind)));
     } else if (const auto built_in = static_cast<spv::BuiltIn>(module_.word_of(decoration.operands[0]));
@@ -298,7 +307,22 @@ void Features::note_instruction(ValueId value) {
         note_image_use(value, counterpart.opcode);
     } else if (inst.op == Op::Dot && module_[inst.type].scalar == Scalar::BF16) {
         requirements.add(Capability::BFloat16DotProductKHR);
+    } else if (inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset) {
+        if (module_[inst.type].scalar == Scalar::F16) {
+            requirements.add_extension("SPV_AMD_gpu_shader_half_float");
+        }
     }
+    if (is_restricted(value)) {
+        restricted.push_back(value);
+    }
+}
+
+bool Features::is_restricted(ValueId value) const {
+    const Op op = module_[value].op;
+    if (op == Op::Load) {
+        return has_mesh_stage_ && module_.type_of(module_.operand(value, 0)).storage == StorageClass::Output;
+    }
+    return op == Op::TexelPointer || (has_special_images_ && op >= Op::Sample && op <= Op::QueryLod);
 }
 
 void Features::note_access(ValueId access) {
@@ -408,12 +432,23 @@ void Features::note_generic(ValueId value) {
         note_atomic(value, opcode);
     } else if (opcode == spv::Op::ImageSparseRead || opcode == spv::Op::ImageSparseGather) {
         note_image_use(value, opcode);
+    } else if (opcode == spv::Op::SetMeshOutputsEXT) {
+        restricted.push_back(value);
+    } else if (opcode == spv::Op::TraceRayKHR || opcode == spv::Op::RayQueryInitializeKHR) {
+        note_ray_flags(operands, opcode == spv::Op::TraceRayKHR ? 1 : 2);
     } else if (opcode == spv::Op::FDot2MixAcc32VALVE || opcode == spv::Op::FDot2MixAcc16VALVE) {
         const Capability for_halves = opcode == spv::Op::FDot2MixAcc32VALVE
                                           ? Capability::DotProductFloat16AccFloat32VALVE
                                           : Capability::DotProductFloat16AccFloat16VALVE;
         requirements.add(module_.type_of(operands[0]).scalar == Scalar::BF16 ? Capability::DotProductBFloat16AccVALVE
                                                                              : for_halves);
+    }
+}
+
+void Features::note_ray_flags(Values operands, size_t position) {
+    if (position < operands.size() && module_[operands[position]].op == Op::Constant &&
+        (module_[operands[position]].bits & spv::word(spv::RayFlags::ForceOpacityMicromap2StateEXT)) != 0) {
+        requirements.add(Capability::RayTracingOpacityMicromapEXT);
     }
 }
 

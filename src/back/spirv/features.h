@@ -14,6 +14,7 @@ public:
     Features(const ir::Module& module, Output& output, spv::Target target);
 
     Requirements requirements;
+    std::vector<ir::ValueId> restricted;  ///< The instructions that entry_rules.h must look at.
 
     void note_type(ir::TypeId id);
     void note_variable(ir::ValueId variable);
@@ -34,6 +35,7 @@ private:
     ir::ScalarSet scalars_in(ir::TypeId id);
 
     bool has_stage(std::initializer_list<spv::ExecutionModel> models) const;
+    bool is_restricted(ir::ValueId value) const;
     void note_scalar(ir::Scalar scalar);
     void note_image(const ir::Type& type);
     void note_storage(const ir::Type& pointer);
@@ -42,10 +44,14 @@ private:
     void note_atomic(ir::ValueId atomic, spv::Op opcode);
     void note_image_use(ir::ValueId value, spv::Op opcode);
     void note_generic(ir::ValueId value);
+    void note_ray_flags(ir::Values operands, size_t position);
     void note_integer_dot(ir::ValueId dot);
 
     const ir::Module& module_;
+    Output& output_;
     spv::Target target_;
+    bool has_mesh_stage_;
+    bool has_special_images_ = false;  ///< Some image is closed to some instructions.
     SideTable<ir::TypeId, std::optional<ir::ScalarSet>> scalars_;
     std::bitset<ir::op_count> seen_ops_;
     ir::ScalarSet declared_;

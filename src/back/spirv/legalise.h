@@ -10,6 +10,10 @@ namespace sheen::spirv {
 /// Replaces operations that the target lacks, and carries `nonuniform` to the pointers and handles that need it.
 void legalise_operations(ir::Module& module, spv::Target target, Diagnostics& diagnostics);
 
+/// Whether a call passes a pointer that SPIR-V does not let it, so that it must be inlined.
+bool passes_illegal_pointer(const ir::Module& module, ir::ValueId call);
+void inline_illegal_calls(ir::Module& module, std::vector<ir::ValueId> calls, Diagnostics& diagnostics);
+
 /// For Vulkan only.
 void legalise_resource_arrays(ir::Module& module, Diagnostics& diagnostics);
 

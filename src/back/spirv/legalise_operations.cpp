@@ -46,7 +46,13 @@ public:
                 compute_without_sign(value);
             }
             break;
+        case Op::Call:
+            if (passes_illegal_pointer(module_, value)) {
+                illegal_calls.push_back(value);
+            }
+            break;
         case Op::Access:
+            hide_negative_indices(value);
             if (inst.operand_count > 1 && is_descriptor_array(module_, module_.type_of(module_.operand(value, 0)))) {
                 inherit_nonuniform(value, module_.operands(value));
                 inherit_special_uses(value);
@@ -73,7 +79,23 @@ public:
         }
     }
 
+    std::vector<ValueId> illegal_calls;
+
 private:
+    /// An index out of bounds is legal, and may never be reached. But a constant one must not be negative by its type.
+    void hide_negative_indices(ValueId access) {
+        for (size_t position = 1; position < module_[access].operand_count; ++position) {
+            const Inst& index = module_[module_.operand(access, position)];
+            if (index.op != Op::Constant) {
+                continue;
+            }
+            const Scalar scalar = module_[index.type].scalar;
+            if (is_signed(scalar) && sign_extend(scalar, index.bits) < 0) {
+                module_.set_operand(access, position, module_.constant(without_sign(module_, index.type), index.bits));
+            }
+        }
+    }
+
     void inherit_nonuniform(ValueId value, Values sources) {
         for (const ValueId source : sources) {
             module_[value].flags |= module_[source].flags & Flag::NonUniform;
@@ -219,6 +241,9 @@ void legalise_operations(Module& module, spv::Target target, Diagnostics& diagno
     OperationLegaliser legaliser(module, target, diagnostics);
     for (const ValueId function : module.functions) {
         walk(module, module.body(function), [&](ValueId value) { legaliser.visit(value); });
+    }
+    if (!legaliser.illegal_calls.empty()) {
+        inline_illegal_calls(module, std::move(legaliser.illegal_calls), diagnostics);
     }
 }
 

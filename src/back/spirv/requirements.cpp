@@ -18,12 +18,17 @@ struct ExtensionVersion {
 /// Extensions that build on a later SPIR-V than 1.0, which only their own specifications say.
 constexpr ExtensionVersion extension_versions[] = {
     {"SPV_KHR_vulkan_memory_model", 3},
+    {"SPV_QCOM_cooperative_matrix_conversion", 3},
     {"SPV_KHR_ray_tracing", 4},
     {"SPV_EXT_mesh_shader", 4},
     {"SPV_EXT_descriptor_heap", 4},
     {"SPV_KHR_workgroup_memory_explicit_layout", 4},
     {"SPV_NV_shader_invocation_reorder", 4},
     {"SPV_EXT_shader_invocation_reorder", 4},
+    {"SPV_NV_cluster_acceleration_structure", 4},
+    {"SPV_NV_linear_swept_spheres", 4},
+    {"SPV_QCOM_image_processing", 4},
+    {"SPV_QCOM_image_processing2", 4},
 };
 
 bool implies(Capability given, Capability wanted) {
@@ -42,7 +47,7 @@ bool is_last_resort(Capability capability) {
 }  // namespace
 
 void Requirements::add(Capability capability) {
-    if (capability != Capability::Matrix && std::ranges::find(capabilities_, capability) == capabilities_.end()) {
+    if (capability != Capability::Matrix && !was_added(capability)) {
         capabilities_.push_back(capability);
         if (const spv::Enumerant* enumerant = spv::find(capability)) {
             uses_.push_back({enumerant, output_.loc});

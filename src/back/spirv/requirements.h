@@ -1,6 +1,7 @@
 // The capabilities and extensions of a module, as far as the grammar settles them. features.h has the other rules.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +26,10 @@ public:
     template <spv::Enumeration Enum>
     void use(Enum value) {
         use(kind_of(value), spv::word(value));
+    }
+
+    bool was_added(spv::Capability capability) const {
+        return std::ranges::find(capabilities_, capability) != capabilities_.end();
     }
 
     /// Whether it was added, or is implied by one that was.

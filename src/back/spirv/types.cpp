@@ -194,6 +194,13 @@ void Declarations::complete_forward_pointers() {
     is_completing_pointers_ = false;
 }
 
+bool Declarations::lacks_null(TypeId id) const {
+    id = module_.types.without_arrays(id);
+    const Type& shape = module_[id];
+    return types_.get(id).lacks_null || shape.storage == spv::StorageClass::PhysicalStorageBuffer ||
+           shape.opcode == spv::Op::TypeTensorLayoutNV || shape.opcode == spv::Op::TypeTensorViewNV;
+}
+
 /// The constants that a member's decorations name must come before its struct.
 void Declarations::declare_parameters(std::span<const Decoration> decorations) {
     for (const Decoration& decoration : decorations) {
@@ -213,6 +220,9 @@ SpirvId Declarations::declare_struct(TypeId id) {
         output_.check_limit(open_structs_, limits::struct_nesting, "levels of nested structs");
         members.push_back(open_structs_ <= limits::struct_nesting ? type(member.type) : 0);
         depth = std::max(depth, types_[member.type].struct_depth + 1);
+        if (lacks_null(member.type)) {
+            types_[id].lacks_null = true;
+        }
     }
     --open_structs_;
     types_[id].struct_depth = depth;

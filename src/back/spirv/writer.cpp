@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "back/spirv/entry_rules.h"
 #include "back/spirv/function_writer.h"
 #include "back/spirv/reflection.h"
 
@@ -110,6 +111,7 @@ private:
     /// Before SPIR-V 1.4 it lists only inputs and outputs.
     ValueList interface_of(const EntryPoint& entry) {
         ValueList reached;
+        ValueList used;
         const auto reach = [&](Values values) {
             for (const ValueId value : values) {
                 if (std::exchange(reached_from_[value], &entry) != &entry) {
@@ -122,8 +124,11 @@ private:
         for (size_t next = 0; next < reached.size(); ++next) {
             if (module_[reached[next]].op == Op::Function) {
                 reach(named_[positions_[reached[next]]]);
+                used.append(named_[positions_[reached[next]]]);
             }
         }
+
+        check_entry_point(module_, entry, {reached, used}, features_, output_.diagnostics);
 
         reached.erase_if([&](ValueId value) {
             const spv::StorageClass storage = module_.type_of(value).storage;

@@ -36,6 +36,11 @@ Extent padded(Extent extent, Packing packing) {
     return extent;
 }
 
+/// SPIR-V allows no stride of 0, even for an empty struct.
+Extent slot_for(Extent element, Packing packing) {
+    return padded({std::max<uint64_t>(element.size, 1), element.alignment}, packing);
+}
+
 Extent matrix_vector_extent(const Type* matrix, LayoutRules rules) {
     const uint32_t count = rules.row_major ? matrix->count : matrix->rows();
     return padded(vector_extent(matrix->scalar, count, rules.packing), rules.packing);
@@ -79,7 +84,7 @@ Extent Layouts::extent_of(const Type* type, LayoutRules rules) {
 
     case TypeKind::Array: {
         const Extent element = extent_of(type->element, rules);
-        const Extent slot = padded(element, rules.packing);
+        const Extent slot = slot_for(element, rules.packing);
         const uint64_t last = ends_tightly(rules.packing) ? element.size : slot.size;
         const uint64_t size = slot.size * (std::max(type->count, 1U) - 1) + last;
         return {std::min(size, Extent::too_large), slot.alignment};
@@ -126,9 +131,7 @@ void Layouts::forget(const Record& record) {
 }
 
 uint64_t Layouts::array_stride(const Type* array, LayoutRules rules) {
-    // SPIR-V allows no stride of 0, even for an empty struct.
-    const Extent element = extent_of(array->element, rules);
-    return padded({std::max<uint64_t>(element.size, 1), element.alignment}, rules.packing).size;
+    return slot_for(extent_of(array->element, rules), rules.packing).size;
 }
 
 uint32_t Layouts::matrix_stride(const Type* matrix, LayoutRules rules) {

@@ -88,6 +88,12 @@ struct Function {
     std::vector<Call> calls;
     std::vector<Variable*> globals_used;
 
+    /// The first thing in it that the stage or the target lacks. That is an error only if the function is lowered.
+    struct {
+        SourceLoc loc;
+        std::string_view message;
+    } obstacle;
+
     const Function& defined() const { return definition != nullptr ? *definition : *this; }
 };
 
@@ -261,6 +267,9 @@ struct Program {
 
     /// In place of the three above, for a language whose entry points have interfaces of their own.
     std::vector<Entry> entries;
+
+    bool spells_spirv =
+        false;  ///< The source names instructions, decorations or modes by number, which no checker knows.
 };
 
 }  // namespace sheen::front

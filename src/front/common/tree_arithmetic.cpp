@@ -35,6 +35,9 @@ Expr* TreeBuilder::convert(Expr* value, const Type* type) {
         return convert(convert(value, word_sized(module.storage_only.has(from) ? from : to)), type);
     }
 
+    if (to == Scalar::Bool && value->type->holds.has(Holds::MinorFloat)) {
+        return convert(convert(value, Scalar::F32), type);
+    }
     if (to == Scalar::Bool) {
         return compare(not_equal_to, value, number(value->type, 0));
     }

@@ -26,12 +26,12 @@ const Type* Types::matrix(Scalar scalar, uint32_t columns, uint32_t rows) {
                    .element = column});
 }
 
-const Type* Types::long_vector(Scalar scalar, ir::ValueId length, uint32_t count, bool is_cooperative) {
+const Type* Types::long_vector(Scalar scalar, ir::ValueId length, uint32_t count, Flags<Holds, uint16_t> kind) {
     const Type* component = vector(scalar, 1);
     return intern({.kind = TypeKind::Generic,
                    .scalar = scalar,
-                   .holds = component->holds,
-                   .is_cooperative_vector = is_cooperative,
+                   .holds = component->holds | kind,
+                   .is_cooperative_vector = kind.has(Holds::Private),
                    .count = count,
                    .element = component,
                    .length = length,
@@ -40,7 +40,7 @@ const Type* Types::long_vector(Scalar scalar, ir::ValueId length, uint32_t count
 
 const Type* Types::with_scalar(const Type* shape, Scalar scalar) {
     if (shape->is_long_vector()) {
-        return long_vector(scalar, shape->length, shape->count, shape->is_cooperative_vector);
+        return long_vector(scalar, shape->length, shape->count, shape->holds.without(shape->element->holds));
     }
     return shape->is(TypeKind::Matrix) ? matrix(scalar, shape->count, shape->rows()) : vector(scalar, shape->count);
 }
@@ -68,9 +68,7 @@ const Type* Types::atomic_counter() {
 const Type* Types::spirv_type(TypeKind kind, spv::Op opcode, std::string_view spelling, ir::Values operands,
                               const Type* element) {
     Type type{.kind = kind, .element = element, .opcode = opcode, .operands = operands, .spelling = spelling};
-    if (kind == TypeKind::Handle) {
-        type.holds = Holds::Opaque;
-    }
+    type.holds = kind == TypeKind::Handle ? Holds::Opaque : Holds::Private;
     if (element != nullptr) {
         type.scalar = element->scalar;
     }
@@ -105,7 +103,7 @@ const Type* Types::canonical(const Type* type) const {
 }
 
 const Type* Types::reference(const Type* block) {
-    return intern({.kind = TypeKind::Reference, .element = block, .record = block->record});
+    return intern({.kind = TypeKind::Reference, .holds = Holds::Reference, .element = block, .record = block->record});
 }
 
 const Type* Types::pair(const Type* first, const Type* second) {
@@ -131,6 +129,8 @@ const Type* Types::add_vector(Scalar scalar, uint32_t count) {
     }
     if (ir::bit_width(scalar) == 64) {
         type.holds |= Holds::Wide;
+    } else if (scalar >= Scalar::BF16) {
+        type.holds |= Holds::MinorFloat;
     }
     return vectors_[static_cast<size_t>(scalar)][count - 1] = &types_[types_.add(Type(type))];
 }

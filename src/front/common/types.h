@@ -82,7 +82,21 @@ enum class Packing : uint8_t {
 enum class MatrixOrder : uint8_t { Inherited, ColumnMajor, RowMajor };
 
 /// What a type is or holds at any depth, short of following a reference.
-enum class Holds : uint8_t { Bool, Integer, Wide, Matrix, Array, UnsizedArray, Struct, Opaque };
+enum class Holds : uint8_t {
+    Bool,
+    Integer,
+    Wide,
+    Matrix,
+    Array,
+    UnsizedArray,
+    Struct,
+    Opaque,
+    Reference,
+    MinorFloat,         ///< A bfloat16 or a float of 8 bits, which only a few instructions take.
+    LongVector,         ///< Of the plain kind.
+    SpecializedVector,  ///< A long vector whose length can be specialized.
+    Private,            ///< What only one invocation's own variables can hold, such as a cooperative matrix.
+};
 
 struct Type;
 
@@ -118,7 +132,7 @@ struct Record {
 struct Type {
     TypeKind kind = TypeKind::Error;
     Scalar scalar = Scalar::Bool;  ///< Of a numeric type or a cooperative matrix; the sampled type of an image.
-    Flags<Holds, uint8_t> holds;
+    Flags<Holds, uint16_t> holds;
     bool is_extended = false;            ///< It is the first part of a larger object, which its language made.
     bool is_cooperative_vector = false;  ///< Of a long vector: it is meant for multiplying by matrices in memory.
     uint16_t depth = 0;                  ///< How deeply arrays and structs nest in it.
@@ -178,7 +192,7 @@ public:
 
     const Type* matrix(Scalar scalar, uint32_t columns, uint32_t rows);
 
-    const Type* long_vector(Scalar scalar, ir::ValueId length, uint32_t count, bool is_cooperative);
+    const Type* long_vector(Scalar scalar, ir::ValueId length, uint32_t count, Flags<Holds, uint16_t> kind);
 
     /// The numeric type or long vector of the same shape.
     const Type* with_scalar(const Type* shape, Scalar scalar);

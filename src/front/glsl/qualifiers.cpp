@@ -31,7 +31,7 @@ constexpr Availability conservative_depth = since(420).or_with(ARB_conservative_
 constexpr Availability interlock = with(ARB_fragment_shader_interlock).in(Stage::Fragment);
 constexpr Availability derivative_groups = with(KHR_compute_shader_derivatives).in(workgroup_stages);
 constexpr Availability late_tests = with(AMD_shader_early_and_late_fragment_tests).in(Stage::Fragment);
-constexpr Availability tiles = with(QCOM_tile_shading);
+constexpr Availability tiles = with(QCOM_tile_shading).in({Stage::Fragment, Stage::Compute});
 constexpr Availability quad_control = with(EXT_shader_quad_control).in(Stage::Fragment);
 
 // clang-format off
@@ -133,10 +133,11 @@ constexpr LayoutName layout_rows[] = {
     valued("secondary_view_offset", Layout::SecondaryViewOffset, with(NV_stereo_view_rendering)),
     named("override_coverage", Layout::OverrideCoverage, 1, with(NV_sample_mask_override_coverage)),
     named("tile_attachmentqcom", Layout::TileAttachment, 1, tiles),
-    named("non_coherent_attachment_readqcom", Layout::NonCoherentTile, Mode::NonCoherentTileAttachmentReadQCOM, tiles),
-    valued("shading_rate_xqcom", Layout::ShadingRateX, tiles),
-    valued("shading_rate_yqcom", Layout::ShadingRateY, tiles),
-    valued("shading_rate_zqcom", Layout::ShadingRateZ, tiles),
+    named("non_coherent_attachment_readqcom", Layout::NonCoherentTile, Mode::NonCoherentTileAttachmentReadQCOM,
+          tiles.in(Stage::Fragment)),
+    valued("shading_rate_xqcom", Layout::ShadingRateX, tiles.in(Stage::Compute)),
+    valued("shading_rate_yqcom", Layout::ShadingRateY, tiles.in(Stage::Compute)),
+    valued("shading_rate_zqcom", Layout::ShadingRateZ, tiles.in(Stage::Compute)),
 
     format("rgba32f", Format::Rgba32f, always),          format("rgba16f", Format::Rgba16f, always),
     format("r32f", Format::R32f, always),                format("rgba8", Format::Rgba8, always),

@@ -77,6 +77,16 @@ public:
         return tree.error();
     }
 
+    /// For what this stage or target lacks, but which a shared header may hold in a function that is never called.
+    /// `message` is not copied.
+    void refuse_if_reached(std::string_view message) {
+        if (function == nullptr) {
+            error(tree.loc, "{}", message);
+        } else if (function->obstacle.message.empty()) {
+            function->obstacle = {tree.loc, message};
+        }
+    }
+
     /// Reports that `what` is missing, if it is.
     bool require(const Availability& availability, SourceLoc loc, std::string_view what) {
         const bool is_there = language.has(availability);

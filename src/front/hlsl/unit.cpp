@@ -38,6 +38,31 @@ bool Unit::can_take_apart(const Type* type, uint64_t copies) {
     return parts <= free_parts || afford(parts);
 }
 
+void Unit::settle_for_pixels(bool is_for_pixels, std::string_view name) {
+    constexpr Stages other_stages =
+        group_stages | ray_stages | Stages{Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry};
+    if (!options.profile.stage) {
+        need_stage(is_for_pixels ? Stage::Fragment : other_stages, name);
+        stage_needs.back().is_settled = true;
+    }
+}
+
+void Unit::settle_for_entry(std::string_view name) {
+    if (!options.profile.stage) {
+        settle_for_pixels(stage->stage == Stage::Fragment, name);
+        stage_needs.back().entry = stage->routine;
+    }
+}
+
+bool Unit::can_pass_on(const Type* type) {
+    const bool is_data = !type->is(TypeKind::Void) && !type->without_arrays()->is(TypeKind::String) &&
+                         !type->holds.has({front::Holds::Opaque, front::Holds::UnsizedArray});
+    if (!is_data) {
+        error("'{}' cannot pass between stages", name_of(type));
+    }
+    return is_data;
+}
+
 std::string_view Unit::join(std::initializer_list<std::string_view> parts) {
     SmallVector<char, 64> letters;
     for (const std::string_view part : parts) {

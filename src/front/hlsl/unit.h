@@ -70,6 +70,11 @@ struct StageNeed {
     std::string_view name;
     SourceLoc loc;
     const front::Function* user;  ///< Null for the initialiser of a static.
+
+    /// Other stages have it too, but the code was made for the first entry point that reached it; perhaps for that
+    /// alone.
+    bool is_settled = false;
+    const Routine* entry = nullptr;
 };
 
 struct StageInterface;
@@ -98,6 +103,7 @@ public:
     ir::ResourcePools pools;
     const Type* counter_block = nullptr;  ///< The type of the counters of all buffers, once there is one.
     std::vector<Variable*> built_ins;
+    std::vector<Variable*> lasting_built_ins;  ///< Those that intrinsics read, which later entry points may reach too.
     std::vector<Variable*> ray_data;  ///< The payloads and attributes that go to other shaders: one of each type.
 
     /// The assignments to statics that run before an entry point, and what they call.
@@ -159,6 +165,15 @@ public:
     void need_stage(Stages stages, std::string_view name) {
         stage_needs.push_back({stages, name, tree.loc, routine != nullptr ? routine->function : nullptr});
     }
+
+    /// Notes that the code being checked is right only for pixel shaders, or only for the other stages.
+    void settle_for_pixels(bool is_for_pixels, std::string_view name);
+
+    /// Notes that it is right only for the current entry point.
+    void settle_for_entry(std::string_view name);
+
+    /// Whether a value of this type can go to another shader. If not, it is reported.
+    bool can_pass_on(const Type* type);
 
     /// A name that lasts as long as the unit.
     std::string_view join(std::initializer_list<std::string_view> parts);

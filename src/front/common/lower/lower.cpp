@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "front/common/lower/lowering.h"
+#include "ir/validate.h"
 
 namespace sheen::front {
 
 void lower(const Program& program, TypeLowering& types, bool name_locals, ir::Module& module,
            Diagnostics& diagnostics) {
     Lowering(program, types, name_locals, module, diagnostics).run();
+    if (program.spells_spirv && !diagnostics.has_errors()) {
+        ir::validate(module, diagnostics);
+    }
 }
 
 void Lowering::run() {
@@ -96,6 +100,9 @@ ir::ValueId Lowering::instance_of(const Function& function, std::span<const ir::
 
 void Lowering::lower_body(Instance instance) {
     const Function& function = *instance.function;
+    if (!function.obstacle.message.empty()) {
+        diagnostics_.error(function.obstacle.loc, "{}", function.obstacle.message);
+    }
     function_ = instance.lowered;
     builder_.cursor = ir::Cursor::end(module_.body(function_));
     builder_.loc = function.loc;

@@ -20,6 +20,7 @@ struct Place {
     /// Behind a reference: the block's alignment, or-ed with every offset and stride on the way. Its lowest bit is the
     /// alignment that is left.
     uint32_t address_bits = 0;
+    uint32_t least_alignment = 1;  ///< That of its largest scalar, which Vulkan demands whatever the block promises.
 
     Lanes lanes;  ///< A swizzle still to be applied, if not empty.
     SmallVector<ir::ValueId, 4> indices;

@@ -19,6 +19,16 @@ bool is_shared(spv::StorageClass storage) {
     return storage == StorageBuffer || storage == PhysicalStorageBuffer || storage == Workgroup;
 }
 
+bool has_workgroups(spv::ExecutionModel model) {
+    using enum spv::ExecutionModel;
+    return model == GLCompute || model == TessellationControl || model == TaskEXT || model == MeshEXT ||
+           model == TaskNV || model == MeshNV;
+}
+
+bool has_shader_calls(spv::ExecutionModel model) {
+    return model >= spv::ExecutionModel::RayGenerationKHR && model <= spv::ExecutionModel::CallableKHR;
+}
+
 }  // namespace
 
 ValueId Lowering::emit_access(Op op, Place& place, ValueId stored) {
@@ -30,7 +40,8 @@ ValueId Lowering::emit_access(Op op, Place& place, ValueId stored) {
     ir::ValueList parameters;
     if (place.address_bits != 0) {
         mask |= spv::word(spv::MemoryAccess::Aligned);
-        parameters.push_back(module_.literal(1U << std::countr_zero(place.address_bits)));
+        parameters.push_back(
+            module_.literal(std::max(1U << std::countr_zero(place.address_bits), place.least_alignment)));
     }
     mask |= qualify_access(memory, pointer_type.storage, op == Op::Load, parameters);
 
@@ -139,6 +150,7 @@ bool Lowering::add_texel_operands(const Expr& expr, ir::ValueList& operands) {
     return memory.has(makes_visible);
 }
 
+/// A stage that lacks the scope which a qualifier names takes a wider one.
 ValueId Lowering::scope_of(MemoryQualifiers memory) {
     spv::Scope scope = spv::Scope::Subgroup;
     if (memory.has(Memory::DeviceCoherent) || !uses_vulkan_memory_model()) {
@@ -146,9 +158,9 @@ ValueId Lowering::scope_of(MemoryQualifiers memory) {
     } else if (memory.has({Memory::QueueFamilyCoherent, Memory::Volatile})) {
         scope = spv::Scope::QueueFamily;
     } else if (memory.has(Memory::ShaderCallCoherent)) {
-        scope = spv::Scope::ShaderCallKHR;
+        scope = has_shader_calls(program_.entry_point.model) ? spv::Scope::ShaderCallKHR : spv::Scope::QueueFamily;
     } else if (memory.has(Memory::WorkgroupCoherent)) {
-        scope = spv::Scope::Workgroup;
+        scope = has_workgroups(program_.entry_point.model) ? spv::Scope::Workgroup : spv::Scope::QueueFamily;
     }
     return module_.u32(spv::word(scope));
 }

@@ -17,7 +17,7 @@ bool is_resource(const Type* type) {
 
 /// A local that never changes can make an index constant here that the checker had no reason to hold to the bounds.
 bool is_fixed_index(const ir::Module& module, ValueId index, const Type* indexed) {
-    return module[index].op == Op::Constant && (!indexed->is(TypeKind::Vector) || module[index].bits < indexed->count);
+    return module[index].op == Op::Constant && (indexed->count == 0 || module[index].bits < indexed->count);
 }
 
 /// Whether reading a whole vector is as good as reading one component. Whole reads are shared between components.
@@ -72,6 +72,9 @@ Place Lowering::place_of(const Expr& expr) {
         return {.base = value_of(expr)};
     }
 
+    if (place.address_bits != 0) {
+        place.least_alignment = types_.layouts.extent_of(expr.type, {Packing::Scalar}).alignment;
+    }
     if (expr.is_non_uniform && is_resource(expr.type) && expr.is(ExprKind::Index)) {
         place.is_non_uniform = true;
     }

@@ -61,9 +61,12 @@ inline constexpr uint32_t all = buffer | shared | image | counter;
 
 Expr* expand_fixed_barrier(BuiltInCall& call);
 Expr* expand_scoped_barrier(BuiltInCall& call);
+Expr* expand_interlock(BuiltInCall& call);
 
 /// Puts the detail, as a scope, before the arguments.
 Expr* expand_scoped(BuiltInCall& call);
+Expr* expand_broadcast(BuiltInCall& call);
+Expr* expand_clustered_rotation(BuiltInCall& call);
 
 /// The detail is an `spv::GroupOperation`.
 Expr* expand_group_operation(BuiltInCall& call);
@@ -113,6 +116,9 @@ Expr* expand_vector_multiply(BuiltInCall& call);
 
 /// The detail is the number of vectors.
 Expr* expand_vector_accumulation(BuiltInCall& call);
+
+/// Whether a place is in a buffer or, if that is allowed, in shared memory.
+bool is_in_buffer(const Expr* place, bool may_be_shared);
 
 /// The memory operands of an instruction that reaches into `array`: an alignment, if it lies behind a reference.
 ExprList aligned_access(front::TreeBuilder& tree, const Expr* array);

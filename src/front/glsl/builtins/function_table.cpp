@@ -100,8 +100,8 @@ constexpr Meaning scoped(Spv opcode, spv::Scope scope) {
     return {expand_scoped, opcode, spv::word(scope)};
 }
 
-constexpr Meaning in_subgroup(Spv opcode) {
-    return scoped(opcode, spv::Scope::Subgroup);
+constexpr Meaning in_subgroup(Spv opcode, Expander expander = expand_scoped) {
+    return {expander, opcode, spv::word(spv::Scope::Subgroup)};
 }
 
 constexpr Meaning across(ByScalar instructions, Group operation) {
@@ -543,15 +543,15 @@ constexpr BuiltInFunction function_rows[] = {
     barrier("subgroupMemoryBarrierImage", memory_kind::image, spv::Scope::Subgroup, subgroups),
     barrier("subgroupMemoryBarrierShared", memory_kind::shared, spv::Scope::Subgroup, subgroups),
     barrier("subgroupBarrier", memory_kind::all, spv::Scope::Subgroup, subgroups, Op::ControlBarrier),
-    {"beginInvocationInterlockARB", "void()", {}, Spv::BeginInvocationInterlockEXT, interlock},
-    {"endInvocationInterlockARB", "void()", {}, Spv::EndInvocationInterlockEXT, interlock},
+    {"beginInvocationInterlockARB", "void()", {}, {expand_interlock, Spv::BeginInvocationInterlockEXT}, interlock},
+    {"endInvocationInterlockARB", "void()", {}, {expand_interlock, Spv::EndInvocationInterlockEXT}, interlock},
 
     // Subgroups.
     {"subgroupElect", "bool()", {}, in_subgroup(Spv::GroupNonUniformElect), subgroups},
     {"subgroupAll", "bool(bool)", {}, in_subgroup(Spv::GroupNonUniformAll), votes},
     {"subgroupAny", "bool(bool)", {}, in_subgroup(Spv::GroupNonUniformAny), votes},
     {"subgroupAllEqual", "bool(Tn)", any_scalar, in_subgroup(Spv::GroupNonUniformAllEqual), votes},
-    {"subgroupBroadcast", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformBroadcast), ballots},
+    {"subgroupBroadcast", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformBroadcast, expand_broadcast), ballots},
     {"subgroupBroadcastFirst", "Tn(Tn)", any_scalar, in_subgroup(Spv::GroupNonUniformBroadcastFirst), ballots},
     {"subgroupBallot", "uvec4(bool)", {}, in_subgroup(Spv::GroupNonUniformBallot), ballots},
     {"subgroupInverseBallot", "bool(uvec4)", {}, in_subgroup(Spv::GroupNonUniformInverseBallot), ballots},
@@ -569,7 +569,8 @@ constexpr BuiltInFunction function_rows[] = {
     {"subgroupShuffleDown", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformShuffleDown),
         relative_shuffles},
     {"subgroupRotate", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformRotateKHR), rotations},
-    {"subgroupClusteredRotate", "Tn(Tn, uint, const uint)", any_scalar, in_subgroup(Spv::GroupNonUniformRotateKHR),
+    {"subgroupClusteredRotate", "Tn(Tn, uint, const uint)", any_scalar,
+     in_subgroup(Spv::GroupNonUniformRotateKHR, expand_clustered_rotation),
      rotations},
     REDUCTION("Add", numbers, ByScalar(Spv::GroupNonUniformFAdd, Spv::GroupNonUniformIAdd, Spv::GroupNonUniformIAdd)),
     REDUCTION("Mul", numbers, ByScalar(Spv::GroupNonUniformFMul, Spv::GroupNonUniformIMul, Spv::GroupNonUniformIMul)),
@@ -578,7 +579,7 @@ constexpr BuiltInFunction function_rows[] = {
     REDUCTION("And", integers | Scalar::Bool, bitwise(Spv::GroupNonUniformBitwiseAnd, Spv::GroupNonUniformLogicalAnd)),
     REDUCTION("Or", integers | Scalar::Bool, bitwise(Spv::GroupNonUniformBitwiseOr, Spv::GroupNonUniformLogicalOr)),
     REDUCTION("Xor", integers | Scalar::Bool, bitwise(Spv::GroupNonUniformBitwiseXor, Spv::GroupNonUniformLogicalXor)),
-    {"subgroupQuadBroadcast", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformQuadBroadcast), quads},
+    {"subgroupQuadBroadcast", "Tn(Tn, uint)", any_scalar, in_subgroup(Spv::GroupNonUniformQuadBroadcast, expand_broadcast), quads},
     {"subgroupQuadSwapHorizontal", "Tn(Tn)", any_scalar, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 0}, quads},
     {"subgroupQuadSwapVertical", "Tn(Tn)", any_scalar, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 1}, quads},
     {"subgroupQuadSwapDiagonal", "Tn(Tn)", any_scalar, {expand_quad_swap, Spv::GroupNonUniformQuadSwap, 2}, quads},

@@ -62,6 +62,7 @@ Expr* expand_emit_mesh_tasks(BuiltInCall& call) {
     for (const Global& global : call.unit.interface.globals) {
         if (global.variable->storage == spv::StorageClass::TaskPayloadWorkgroupEXT) {
             call.arguments.push_back(call.tree.address_of(call.unit.use(global.variable)));
+            break;
         }
     }
     return call.emit(call.arguments);
@@ -130,6 +131,11 @@ Expr* expand_into_last(BuiltInCall& call) {
 
 Expr* expand_debug_printf(BuiltInCall& call) {
     constexpr uint32_t debug_printf = 1;
+    for (const Expr* argument : call.arguments) {
+        if (argument->type->holds.has(Holds::Opaque) || argument->is(ExprKind::FunctionName)) {
+            return call.unit.refuse("a '{}' cannot be printed", name_of(argument->type));
+        }
+    }
     return call.tree.extended("NonSemantic.DebugPrintf", debug_printf, call.result(), call.arguments);
 }
 

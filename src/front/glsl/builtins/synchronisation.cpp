@@ -1,6 +1,7 @@
 // Atomics, barriers and subgroup operations, mapped as GL_KHR_vulkan_glsl and GL_KHR_memory_scope_semantics say.
 
 #include "front/glsl/builtins/expanders.h"
+#include "front/glsl/builtins/memory_model.h"
 #include "front/glsl/check/access.h"
 
 namespace sheen::glsl {
@@ -16,33 +17,14 @@ Expr* scope_constant(front::TreeBuilder& tree, spv::Scope scope) {
     return tree.u32(word(scope));
 }
 
-/// A scope that the source gives. One of them exists only in the Vulkan memory model.
-Expr* given_scope(BuiltInCall& call, Expr* scope) {
-    if (call.tree.integer_value(scope) == word(spv::Scope::QueueFamily)) {
-        call.unit.module.memory_model = spv::MemoryModel::Vulkan;
+/// It is the last argument.
+bool check_cluster_size(BuiltInCall& call) {
+    const int64_t size = call.tree.integer_value(call.arguments.back()).value_or(0);
+    const bool is_valid = std::has_single_bit(static_cast<uint64_t>(size));
+    if (!is_valid) {
+        call.unit.refuse("the size of a cluster must be a power of two");
     }
-    return scope;
-}
-
-/// Joins the two arguments that GLSL has for one word of SPIR-V.
-Expr* given_semantics(BuiltInCall& call, const Expr* storage, const Expr* ordering) {
-    constexpr uint32_t orders = word(MemorySemantics::Acquire) | word(MemorySemantics::Release) | acquire_release;
-    constexpr uint32_t of_vulkan_model = word(MemorySemantics::MakeAvailable) | word(MemorySemantics::MakeVisible) |
-                                         word(MemorySemantics::Volatile) | word(MemorySemantics::OutputMemory);
-    constexpr uint32_t kinds = memory_kind::all | word(MemorySemantics::OutputMemory);
-
-    if (!call.tree.is_known(storage) || !call.tree.is_known(ordering)) {
-        return call.unit.refuse("memory semantics cannot be specialization constants");
-    }
-    const auto semantics =
-        static_cast<uint32_t>(*call.tree.integer_value(storage) | *call.tree.integer_value(ordering));
-    if ((semantics & ~(orders | of_vulkan_model | kinds)) != 0 || std::popcount(semantics & orders) > 1) {
-        return call.unit.refuse("0x{:X} is not a valid combination of memory semantics", semantics);
-    }
-    if ((semantics & of_vulkan_model) != 0) {
-        call.unit.module.memory_model = spv::MemoryModel::Vulkan;
-    }
-    return call.tree.u32(semantics);
+    return is_valid;
 }
 
 bool is_atomic_memory(std::optional<spv::StorageClass> storage) {
@@ -63,10 +45,11 @@ Expr* emit_atomic(BuiltInCall& call, Expr* pointer, size_t first_value) {
 
     Steps steps(tree);
     ExprList operands = {compares ? steps.value(pointer) : pointer};
-    operands.push_back(given.empty() ? tree.default_scope() : given_scope(call, given[0]));
-    for (size_t index = 0; index < (compares ? 2U : 1U); ++index) {
-        operands.push_back(given.empty() ? tree.u32(0)
-                                         : given_semantics(call, given[1 + 2 * index], given[2 + 2 * index]));
+    if (given.empty()) {
+        operands.push_back(tree.default_scope());
+        operands.resize(compares ? 4 : 3, tree.u32(0));
+    } else {
+        operands.append(memory_operands(call.unit, op, given));
     }
     if (compares) {
         // SPIR-V takes the new value before the one to compare with.
@@ -80,7 +63,7 @@ Expr* emit_atomic(BuiltInCall& call, Expr* pointer, size_t first_value) {
 
 Expr* expand_atomic(BuiltInCall& call) {
     Expr* place = call.arguments[0];
-    if (!is_atomic_memory(storage_of(place))) {
+    if (!is_atomic_memory(storage_of(place)) || place->is(ExprKind::Swizzle)) {
         return call.unit.refuse("an atomic function works only on a buffer's member or a shared variable");
     }
     if (call.instruction().op != Op::AtomicLoad && !place->type->is(TypeKind::AtomicCounter) &&
@@ -120,20 +103,36 @@ Expr* expand_fixed_barrier(BuiltInCall& call) {
         kinds = (kinds & ~memory_kind::counter) | memory_kind::buffer;
     }
 
-    Expr* scope = scope_word == 0 ? tree.default_scope() : tree.u32(scope_word);
+    Expr* scope = scope_word == 0 ? tree.default_scope() : memory_scope(call.unit, tree.u32(scope_word));
     Expr* semantics = tree.u32(kinds | acquire_release);
     return call.instruction().op == Op::ControlBarrier ? call.emit({scope, scope, semantics})
                                                        : call.emit({scope, semantics});
 }
 
 Expr* expand_scoped_barrier(BuiltInCall& call) {
-    const size_t scope_count = call.arguments.size() - 2;
+    const Op op = call.instruction().op;
     ExprList operands;
-    for (Expr* scope : std::span(call.arguments).first(scope_count)) {
-        operands.push_back(given_scope(call, scope));
+    if (op == Op::ControlBarrier) {
+        operands.push_back(execution_scope(call.unit, call.arguments[0]));
     }
-    operands.push_back(given_semantics(call, call.arguments[scope_count], call.arguments.back()));
+    operands.append(memory_operands(call.unit, op, std::span(call.arguments).last(3)));
     return call.emit(operands);
+}
+
+Expr* expand_interlock(BuiltInCall& call) {
+    call.unit.interface.uses_interlock = true;
+    return call.emit({});
+}
+
+Expr* expand_broadcast(BuiltInCall& call) {
+    if (!call.arguments[1]->is(ExprKind::Constant) && call.unit.options.target.spirv_minor < 5) {
+        call.unit.refuse_if_reached("before SPIR-V 1.5, the invocation to broadcast from must be a constant");
+    }
+    return expand_scoped(call);
+}
+
+Expr* expand_clustered_rotation(BuiltInCall& call) {
+    return check_cluster_size(call) ? expand_scoped(call) : call.tree.error();
 }
 
 Expr* expand_scoped(BuiltInCall& call) {
@@ -143,11 +142,8 @@ Expr* expand_scoped(BuiltInCall& call) {
 }
 
 Expr* expand_group_operation(BuiltInCall& call) {
-    if (call.meaning.detail == word(spv::GroupOperation::ClusteredReduce)) {
-        const int64_t size = call.tree.integer_value(call.arguments[1]).value_or(0);
-        if (!std::has_single_bit(static_cast<uint64_t>(size))) {
-            return call.unit.refuse("the size of a cluster must be a power of two");
-        }
+    if (call.meaning.detail == word(spv::GroupOperation::ClusteredReduce) && !check_cluster_size(call)) {
+        return call.tree.error();
     }
     if (call.instruction().generic <= word(spv::Op::GroupSMax)) {
         call.unit.module.stated_extensions.emplace_back("SPV_AMD_shader_ballot");
@@ -168,8 +164,8 @@ Expr* expand_amd_ballot(BuiltInCall& call) {
 
 Expr* expand_wide_ballot(BuiltInCall& call) {
     front::TreeBuilder& tree = call.tree;
-    Expr* words = tree.operation(call.instruction(), tree.types.vector(Scalar::U32, 4), call.arguments);
-    return tree.operation(Op::Bitcast, call.result(), {tree.swizzle(words, front::Lanes::run(0, 2))});
+    Expr* ballot = tree.operation(call.instruction(), tree.types.vector(Scalar::U32, 4), call.arguments);
+    return tree.operation(Op::Bitcast, call.result(), {tree.swizzle(ballot, front::Lanes::run(0, 2))});
 }
 
 }  // namespace sheen::glsl

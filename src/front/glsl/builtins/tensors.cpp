@@ -17,17 +17,72 @@ Expr* refuse_type(BuiltInCall& call, const Expr* argument, std::string_view want
     return call.tree.error();
 }
 
-/// The function that an argument names, if it returns `result` and takes that many parameters, all by value.
-bool check_callback(BuiltInCall& call, const Expr* argument, const Type* result, size_t parameter_count) {
+/// Reports an argument that does not name a function of these types. A null among `parameters` takes any reference.
+bool check_callback(BuiltInCall& call, const Expr* argument, const Type* result,
+                    std::span<const Type* const> parameters) {
+    const auto is_as_wanted = [](const Variable* parameter, const Type* wanted) {
+        const Type* type = parameter->type;
+        return !parameter->is_passed_by_pointer() &&
+               (wanted != nullptr ? type == wanted : type->is(TypeKind::Reference));
+    };
     const Function* function = argument->is(ExprKind::FunctionName) ? argument->function : nullptr;
-    const bool suits = function != nullptr && function->result == result &&
-                       function->parameters.size() == parameter_count &&
-                       std::ranges::none_of(function->parameters, &Variable::is_passed_by_pointer);
+    const bool suits = function != nullptr && function->intrinsic == nullptr && function->result == result &&
+                       std::ranges::equal(function->parameters, parameters, is_as_wanted);
     if (!suits) {
-        call.unit.error(argument->loc, "expected the name of a function that takes {} values and returns '{}'",
-                        parameter_count, name_of(result));
+        std::string list;
+        for (const Type* wanted : parameters) {
+            append_format(list, "{}{}", list.empty() ? "" : ", ", wanted != nullptr ? name_of(wanted) : "a reference");
+        }
+        call.unit.error(argument->loc, "expected the name of a function that takes ({}) and returns '{}'", list,
+                        name_of(result));
     }
     return suits;
+}
+
+/// Whether reducing `matrix` in the way that the mask says can give `result`.
+bool is_reduction(const Unit& unit, const Type* matrix, int64_t mask, const Type* result) {
+    using enum spv::CooperativeMatrixReduce;
+    using namespace matrix_operand;
+    const auto keeps = [&](size_t operand) {
+        return !differ(unit, matrix->operands[operand], result->operands[operand]);
+    };
+    const auto halves = [&](size_t operand) {
+        return !unit.module.is_constant(matrix->operands[operand]) ||
+               !unit.module.is_constant(result->operands[operand]) ||
+               type_argument(unit, matrix, operand) == 2 * type_argument(unit, result, operand);
+    };
+    const bool has_size = (mask == word(Row) && keeps(rows)) || (mask == word(Column) && keeps(columns)) ||
+                          mask == (word(Row) | word(Column)) ||
+                          (mask == word(CooperativeMatrixReduce2x2) && halves(rows) && halves(columns));
+    return has_size && keeps(scope) && may_be_used_as(unit, matrix, spv::CooperativeMatrixUse::MatrixAccumulatorKHR) &&
+           may_be_used_as(unit, result, spv::CooperativeMatrixUse::MatrixAccumulatorKHR);
+}
+
+bool is_transpose(const Unit& unit, const Type* matrix, const Type* result) {
+    return may_have_one_shape(unit, matrix, result, true) &&
+           matrix->operands[matrix_operand::use] != result->operands[matrix_operand::use] &&
+           may_be_used_as(unit, matrix, spv::CooperativeMatrixUse::MatrixAccumulatorKHR) &&
+           may_be_used_as(unit, result, spv::CooperativeMatrixUse::MatrixBKHR);
+}
+
+/// The function takes a row, a column and an element, then the further arguments; a matrix among them gives an element.
+bool prepare_per_element(BuiltInCall& call, std::span<Expr*> operands) {
+    const Type* matrix = operands[0]->type;
+    const Type* index_type = call.tree.types.scalar(Scalar::U32);
+    const Function* function = operands[1]->is(ExprKind::FunctionName) ? operands[1]->function : nullptr;
+
+    SmallVector<const Type*> parameters = {index_type, index_type, matrix->element};
+    for (Expr*& further : operands.subspan(2)) {
+        const bool is_matrix = further->type->is_cooperative_matrix();
+        if (is_matrix) {
+            further = convert_implicitly(call.unit, further, matrix);
+        } else if (function != nullptr && parameters.size() < function->parameters.size()) {
+            further = convert_implicitly(call.unit, further, function->parameters[parameters.size()]->type);
+        }
+        parameters.push_back(is_matrix ? matrix->element : further->type);
+    }
+    return std::ranges::none_of(operands, &Expr::is_error) &&
+           check_callback(call, operands[1], matrix->element, parameters);
 }
 
 }  // namespace
@@ -61,8 +116,8 @@ Expr* expand_tensor_transfer(BuiltInCall& call) {
     if (!matrix->type->is_cooperative_matrix()) {
         return refuse_type(call, matrix, "a cooperative matrix");
     }
-    if (!buffer->type->is(TypeKind::Array) || !storage_of(buffer)) {
-        return refuse_type(call, buffer, "an array in a buffer");
+    if (!buffer->type->is(TypeKind::Array) || !is_in_buffer(buffer, true)) {
+        return refuse_type(call, buffer, "an array in a buffer or in shared memory");
     }
     if (call.arguments[3]->type->opcode != spv::Op::TypeTensorLayoutNV) {
         return refuse_type(call, call.arguments[3], "a tensor layout");
@@ -79,7 +134,10 @@ Expr* expand_tensor_transfer(BuiltInCall& call) {
         if (!loads || rest.size() > 1) {
             return call.unit.refuse("too many arguments after the tensor layout");
         }
-        if (!check_callback(call, rest[0], matrix->type->element, 3)) {
+        const Type* coordinates =
+            call.unit.array_of(tree.types.scalar(Scalar::U32), type_argument(call.unit, call.arguments[3]->type, 0));
+        if (!check_callback(call, rest[0], matrix->type->element,
+                            std::array<const Type*, 3>{nullptr, coordinates, coordinates})) {
             return tree.error();
         }
     }
@@ -104,22 +162,26 @@ Expr* expand_matrix_function(BuiltInCall& call) {
 
     const std::span<Expr*> operands = std::span(call.arguments).subspan(1);
     const auto opcode = static_cast<spv::Op>(call.instruction().generic);
+    const Type* element = matrix->type->element;
+    bool fits = target->type->element == element;
     if (opcode == spv::Op::CooperativeMatrixReduceNV) {
-        operands[1] = call.tree.literal(static_cast<uint32_t>(call.tree.integer_value(operands[1]).value_or(0)));
-        if (!check_callback(call, operands[2], matrix->type->element, 2)) {
+        const int64_t mask = call.tree.integer_value(operands[1]).value_or(0);
+        fits = fits && is_reduction(call.unit, matrix->type, mask, target->type);
+        operands[1] = call.tree.literal(static_cast<uint32_t>(mask));
+        if (!check_callback(call, operands[2], element, std::array{element, element})) {
             return call.tree.error();
         }
     } else if (opcode == spv::Op::CooperativeMatrixPerElementOpNV) {
-        // After the row, the column and the element come the further arguments; a matrix among them gives an element.
-        if (!check_callback(call, operands[1], target->type->element, operands.size() + 1)) {
+        fits = target->type == matrix->type;
+        if (!prepare_per_element(call, operands)) {
             return call.tree.error();
         }
-        for (size_t index = 2; index < operands.size(); ++index) {
-            if (!operands[index]->type->is_cooperative_matrix()) {
-                operands[index] =
-                    convert_implicitly(call.unit, operands[index], operands[1]->function->parameters[index + 1]->type);
-            }
-        }
+    } else {
+        fits = fits && is_transpose(call.unit, matrix->type, target->type);
+    }
+    if (!fits) {
+        return call.unit.refuse("'{}' cannot make '{}' from '{}'", call.signature.built_in->name, name_of(target->type),
+                                name_of(matrix->type));
     }
     return call.emit_into(target, operands);
 }
@@ -131,6 +193,10 @@ Expr* expand_tensor_access(BuiltInCall& call) {
         return refuse_type(call, tensor, "a tensor");
     }
     if (call.arguments.size() == 2) {
+        if (tree.is_known(call.arguments[1]) &&
+            tree.integer_value(call.arguments[1]) >= type_argument(call.unit, tensor->type, 1)) {
+            return call.unit.refuse("'{}' has no such dimension", name_of(tensor->type));
+        }
         return call.emit(call.arguments);
     }
 
@@ -155,8 +221,8 @@ Expr* expand_tensor_access(BuiltInCall& call) {
         const auto mask = static_cast<uint32_t>(
             tree.is_known(call.arguments[3]) ? tree.integer_value(call.arguments[3]).value_or(-1) : -1);
         const bool has_fallback = (mask & word(spv::TensorOperands::OutOfBoundsValueARM)) != 0;
-        if (mask > 3 || call.arguments.size() != (has_fallback ? 5 : 4)) {
-            return call.unit.refuse("expected constant tensor operands, and a value after them if they ask for one");
+        if (mask > 3 || (has_fallback && !reads) || call.arguments.size() != (has_fallback ? 5 : 4)) {
+            return call.unit.refuse("expected constant tensor operands, and a value after them if a read asks for one");
         }
         operands.push_back(tree.literal(mask));
         if (has_fallback) {

@@ -37,6 +37,8 @@ constexpr Availability control_layers = with(NV_viewport_array2).in(Stage::TessC
 constexpr Availability in_nv_mesh = nv_mesh.in(Stage::Mesh);
 constexpr Availability views = with(NVX_multiview_per_view_attributes).in(vertex_processing_stages);
 constexpr Availability stereo = with(NV_stereo_view_rendering).in(vertex_processing_stages);
+constexpr Availability in_tiles = with(QCOM_tile_shading).in({Stage::Fragment, Stage::Compute});
+constexpr Availability in_graphics = always.in(vertex_processing_stages | Stage::Fragment | Stage::Task | Stage::Mesh);
 constexpr Availability micromaps = with(NV_displacement_micromap).in(ray_stages);
 constexpr Stages last_vertex_stages = vertex_processing_stages.without(Stage::TessControl);
 constexpr Availability counters = atomic_counters.only_for(Api::Any);
@@ -60,13 +62,13 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_InstanceIDARB", "int", In, BuiltIn::InstanceId,
      with(ARB_draw_instanced).only_for(Api::OpenGL).in(Stage::Vertex)},
     {"gl_BaseVertex", "int", In, BuiltIn::BaseVertex, since(460).in(Stage::Vertex)},
-    {"gl_BaseVertexARB", "int", In, BuiltIn::BaseVertex, draw_parameters},
+    {"gl_BaseVertexARB", "int", In, BuiltIn::BaseVertex, draw_parameters.in(Stage::Vertex)},
     {"gl_BaseInstance", "int", In, BuiltIn::BaseInstance, since(460).in(Stage::Vertex)},
-    {"gl_BaseInstanceARB", "int", In, BuiltIn::BaseInstance, draw_parameters},
+    {"gl_BaseInstanceARB", "int", In, BuiltIn::BaseInstance, draw_parameters.in(Stage::Vertex)},
     {"gl_DrawID", "int", In, BuiltIn::DrawIndex, since(460).in(Stage::Vertex)},
     {"gl_DrawID", "int", In, BuiltIn::DrawIndex, mesh.in({Stage::Task, Stage::Mesh})},
     {"gl_DrawIDARB", "int", In, BuiltIn::DrawIndex, draw_parameters},
-    {"gl_ViewIndex", "int", In, BuiltIn::ViewIndex, with(EXT_multiview)},
+    {"gl_ViewIndex", "int", In, BuiltIn::ViewIndex, with(EXT_multiview).in(in_graphics.stages)},
     {"gl_DeviceIndex", "int", In, BuiltIn::DeviceIndex, with(EXT_device_group)},
     {"gl_InvocationID", "int", In, BuiltIn::InvocationId, always.in(Stage::TessControl)},
     {"gl_InvocationID", "int", In, BuiltIn::InvocationId, gpu_shader5.or_with(EXT_geometry_shader).in(Stage::Geometry)},
@@ -171,8 +173,8 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_InstanceCustomIndexNV", "int", In, BuiltIn::InstanceCustomIndexKHR, nv_ray_tracing.in(intersection_stages)},
     {"gl_WorldRayOriginNV", "vec3", In, BuiltIn::WorldRayOriginKHR, nv_ray_tracing.in(on_a_ray.stages)},
     {"gl_WorldRayDirectionNV", "vec3", In, BuiltIn::WorldRayDirectionKHR, nv_ray_tracing.in(on_a_ray.stages)},
-    {"gl_ObjectRayOriginNV", "vec3", In, BuiltIn::ObjectRayOriginKHR, nv_ray_tracing.in(on_a_ray.stages)},
-    {"gl_ObjectRayDirectionNV", "vec3", In, BuiltIn::ObjectRayDirectionKHR, nv_ray_tracing.in(on_a_ray.stages)},
+    {"gl_ObjectRayOriginNV", "vec3", In, BuiltIn::ObjectRayOriginKHR, nv_ray_tracing.in(intersection_stages)},
+    {"gl_ObjectRayDirectionNV", "vec3", In, BuiltIn::ObjectRayDirectionKHR, nv_ray_tracing.in(intersection_stages)},
     {"gl_RayTminNV", "float", In, BuiltIn::RayTminKHR, nv_ray_tracing.in(on_a_ray.stages)},
     {"gl_RayTmaxNV", "float", In, BuiltIn::RayTmaxKHR, nv_ray_tracing.in(on_a_ray.stages)},
     {"gl_IncomingRayFlagsNV", "uint", In, BuiltIn::IncomingRayFlagsKHR, nv_ray_tracing.in(on_a_ray.stages)},
@@ -215,7 +217,7 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_SecondaryPositionNV", "vec4", PerVertex, BuiltIn::SecondaryPositionNV, stereo},
     {"gl_SecondaryViewportMaskNV", "int[]", Out, BuiltIn::SecondaryViewportMaskNV, stereo.in(last_vertex_stages)},
     {"gl_SecondaryViewportMaskNV", "int[]", PerVertex, BuiltIn::SecondaryViewportMaskNV, stereo.in(Stage::TessControl)},
-    {"gl_ViewID_OVR", "uint", In, BuiltIn::ViewIndex, with(OVR_multiview)},
+    {"gl_ViewID_OVR", "uint", In, BuiltIn::ViewIndex, with(OVR_multiview).in(in_graphics.stages)},
 
     // The hardware itself.
     {"gl_WarpsPerSMNV", "uint", In, BuiltIn::WarpsPerSMNV, with(NV_shader_sm_builtins)},
@@ -227,9 +229,9 @@ constexpr BuiltInVariable variable_rows[] = {
     {"gl_CoreMaxIDARM", "uint", In, BuiltIn::CoreMaxIDARM, with(ARM_shader_core_builtins)},
     {"gl_WarpIDARM", "uint", In, BuiltIn::WarpIDARM, with(ARM_shader_core_builtins)},
     {"gl_WarpMaxIDARM", "uint", In, BuiltIn::WarpMaxIDARM, with(ARM_shader_core_builtins)},
-    {"gl_TileOffsetQCOM", "uvec2", In, BuiltIn::TileOffsetQCOM, with(QCOM_tile_shading)},
-    {"gl_TileDimensionQCOM", "uvec3", In, BuiltIn::TileDimensionQCOM, with(QCOM_tile_shading)},
-    {"gl_TileApronSizeQCOM", "uvec2", In, BuiltIn::TileApronSizeQCOM, with(QCOM_tile_shading)},
+    {"gl_TileOffsetQCOM", "uvec2", In, BuiltIn::TileOffsetQCOM, in_tiles},
+    {"gl_TileDimensionQCOM", "uvec3", In, BuiltIn::TileDimensionQCOM, in_tiles},
+    {"gl_TileApronSizeQCOM", "uvec2", In, BuiltIn::TileApronSizeQCOM, in_tiles},
     {"gl_FragFullyCoveredNV", "bool", In, BuiltIn::FullyCoveredEXT,
      with(NV_conservative_raster_underestimation).in(Stage::Fragment)},
 };

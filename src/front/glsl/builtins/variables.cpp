@@ -195,6 +195,11 @@ std::optional<Field> built_in_field(Unit& unit, const BuiltInBlock& block, Symbo
     return std::nullopt;
 }
 
+StageSize size_of_built_in_block(const Language& language, const BuiltInBlock& block) {
+    const QualifierSet flags = block.members == Role::PerPrimitive ? Qualifier::PerPrimitive : QualifierSet();
+    return *stage_size_for(language, block.storage, flags);
+}
+
 Variable* declare_built_in_block(Unit& unit, const BuiltInBlock& block, std::vector<Field> fields) {
     Type* type = unit.types.add_record(block.name, {});
     type->record->is_block = true;
@@ -212,8 +217,7 @@ Variable* declare_built_in_block(Unit& unit, const BuiltInBlock& block, std::vec
     }
 
     variable->type = unit.types.unsized_array(type);
-    const QualifierSet flags = block.members == Role::PerPrimitive ? Qualifier::PerPrimitive : QualifierSet();
-    size_by_stage(unit, variable, *stage_size_for(unit.language, block.storage, flags));
+    size_by_stage(unit, variable, size_of_built_in_block(unit.language, block));
     unit.scopes.declare_built_in(unit.context.symbols.intern(block.instance), {.variable = variable});
     return variable;
 }

@@ -75,4 +75,7 @@ const Availability* availability_of_built_in_variable(const Language& language, 
 
 void offer_built_in_variables(const Language& language, SpellingGuess& guess);
 
+/// For a block that is an array.
+StageSize size_of_built_in_block(const Language& language, const BuiltInBlock& block);
+
 }  // namespace sheen::glsl

@@ -57,8 +57,7 @@ bool is_run_time_member(const Expr* expr) {
         return false;
     }
     const std::optional<StorageClass> storage = storage_of(expr);
-    return storage == StorageClass::StorageBuffer || storage == StorageClass::PhysicalStorageBuffer ||
-           storage == StorageClass::ShaderRecordBufferKHR;
+    return storage == StorageClass::StorageBuffer || storage == StorageClass::PhysicalStorageBuffer;
 }
 
 /// An array without a size takes one from its highest constant index. An array of resources may do without.
@@ -256,6 +255,9 @@ Expr* length_of(Unit& unit, Expr* base, Scalar scalar) {
     }
     if (!is_run_time_member(base)) {
         return late_length_of(unit, base, scalar);
+    }
+    if (storage_of(base) == StorageClass::PhysicalStorageBuffer) {
+        return unit.refuse("the length of an array behind a reference is not known");
     }
     const Type* count_type = unit.types.scalar(ir::integer_scalar(ir::bit_width(scalar), false));
     Expr* block = tree.address_of(base->operands[0]);

@@ -5,6 +5,7 @@
 #include "front/glsl/check/access.h"
 #include "front/glsl/check/conversions.h"
 #include "front/glsl/check/long_vectors.h"
+#include "front/glsl/check/templates.h"
 
 namespace sheen::glsl {
 namespace {
@@ -187,7 +188,11 @@ Expr* convert_explicitly(Unit& unit, const Type* type, Expr* argument) {
         return tree.convert(argument, type);
     }
     if (type->is_cooperative_matrix() && from->is_cooperative_matrix() &&
-        unit.language.has(Extension::NV_cooperative_matrix2)) {
+        unit.language.has(Extension::NV_cooperative_matrix2) && may_have_one_shape(unit, type, from) &&
+        type->operands[matrix_operand::use] != from->operands[matrix_operand::use] &&
+        may_be_used_as(unit, from, spv::CooperativeMatrixUse::MatrixAccumulatorKHR) &&
+        (may_be_used_as(unit, type, spv::CooperativeMatrixUse::MatrixAKHR) ||
+         may_be_used_as(unit, type, spv::CooperativeMatrixUse::MatrixBKHR))) {
         // Only the use may differ, which a conversion of the elements can change as well.
         unit.require_capability(spv::Capability::CooperativeMatrixConversionsNV);
         const bool keeps_elements = type->scalar == from->scalar;

@@ -49,7 +49,11 @@ const Type* vector_of_length(Unit& unit, Scalar scalar, const Expr* length, bool
         unit.module.memory_model = spv::MemoryModel::Vulkan;
     }
     unit.require_capability(is_cooperative ? spv::Capability::CooperativeVectorNV : spv::Capability::LongVectorEXT);
-    return unit.types.long_vector(scalar, is_fixed ? unit.module.u32(count) : length->value(), count, is_cooperative);
+    Flags<Holds, uint16_t> kind = is_cooperative ? Holds::Private : Holds::LongVector;
+    if (!is_fixed) {
+        kind |= Holds::SpecializedVector;
+    }
+    return unit.types.long_vector(scalar, is_fixed ? unit.module.u32(count) : length->value(), count, kind);
 }
 
 Expr* construct_with_long_vectors(Unit& unit, const Type* type, Exprs arguments) {

@@ -23,7 +23,8 @@ bool has_numbers(const Type* type) {
 }
 
 bool is_arithmetic(const Unit& unit, const Type* type) {
-    return type->is_cooperative_matrix() || (has_numbers(type) && is_computable(unit, type->scalar));
+    return type->is_cooperative_matrix() ? type->scalar < Scalar::BF16
+                                         : has_numbers(type) && is_computable(unit, type->scalar);
 }
 
 bool is_integral(const Unit& unit, const Type* type) {
@@ -125,6 +126,9 @@ Expr* reference_arithmetic(Unit& unit, TokenKind op, Expr* left, Expr* right) {
 }
 
 Expr* cooperative_matrix_arithmetic(Unit& unit, TokenKind op, Expr* left, Expr* right) {
+    if (!is_arithmetic(unit, (left->type->is_cooperative_matrix() ? left : right)->type)) {
+        return nullptr;
+    }
     if (left->type == right->type) {
         return op == TokenKind::Star ? unit.tree.multiply(left, right)
                                      : unit.tree.componentwise(instructions_for(op), {left, right});
@@ -202,7 +206,7 @@ uint64_t compared_scalars(const Unit& unit, const Type* type) {
 }
 
 Expr* equality(Unit& unit, TokenKind op, Expr* left, Expr* right) {
-    if (left->type->holds.has(Holds::Opaque) || !unify(unit, left, right)) {
+    if (!unify(unit, left, right) || left->type->holds.has({Holds::Opaque, Holds::MinorFloat})) {
         return nullptr;
     }
     if (left->type->holds.has(Holds::Array)) {

@@ -48,6 +48,40 @@ bool add_tensor_defaults(Unit& unit, spv::Op opcode, ExprList& arguments) {
     return true;
 }
 
+/// `arguments` are those after any type, with their defaults. What can be specialized is not judged by its value.
+bool are_in_range(Unit& unit, spv::Op opcode, const Type* element, Exprs arguments) {
+    const auto is_within = [&](size_t index, int64_t least, int64_t most) {
+        const Expr* argument = arguments[index];
+        const std::optional<int64_t> value = unit.tree.integer_value(argument);
+        return value && (unit.tree.is_known(argument) ? *value >= least && *value <= most
+                                                      : ir::bit_width(argument->type->scalar) == 32);
+    };
+
+    switch (opcode) {
+    case spv::Op::TypeCooperativeMatrixKHR:
+        return element->scalar != Scalar::Bool &&
+               is_within(0, spv::word(spv::Scope::Workgroup), spv::word(spv::Scope::Subgroup)) &&
+               is_within(1, 1, INT32_MAX) && is_within(2, 1, INT32_MAX) &&
+               is_within(3, 0, spv::word(spv::CooperativeMatrixUse::MatrixAccumulatorKHR));
+    case spv::Op::TypeTensorLayoutNV:
+        return is_within(0, 1, max_tensor_dimensions) &&
+               is_within(1, 0, spv::word(spv::TensorClampMode::RepeatMirrored));
+    case spv::Op::TypeTensorViewNV: {
+        const int64_t dimensions = *unit.tree.integer_value(arguments[0]);
+        uint32_t seen = 0;
+        for (size_t index = 2; index < arguments.size() && is_within(index, 0, dimensions - 1); ++index) {
+            seen |= 1U << (*unit.tree.integer_value(arguments[index]) & 31);
+        }
+        return is_within(0, 1, max_tensor_dimensions) && arguments[1]->type->is_scalar(Scalar::Bool) &&
+               std::ssize(arguments) == 2 + dimensions && seen == (1U << dimensions) - 1;
+    }
+    case spv::Op::TypeTensorARM:
+        return is_within(0, 1, INT32_MAX) && unit.tree.integer_value(arguments[0]) > 0;
+    default:
+        return true;
+    }
+}
+
 }  // namespace
 
 bool takes_element_type(spv::Op opcode) {
@@ -67,7 +101,8 @@ const Type* instantiate(Unit& unit, spv::Op opcode, const Type* element, Exprs g
     };
     if (given.size() < row.least_arguments || given.size() > row.most_arguments ||
         !std::ranges::all_of(given, is_suitable) ||
-        (row.has_element ? !element->is(TypeKind::Scalar) : !add_tensor_defaults(unit, opcode, arguments))) {
+        (row.has_element ? !element->is(TypeKind::Scalar) : !add_tensor_defaults(unit, opcode, arguments)) ||
+        !are_in_range(unit, opcode, element, arguments)) {
         unit.error(unit.tree.loc, "expected '{}<{}>', with constants that are in range", row.name, row.parameters);
         return unit.types.error();
     }
@@ -91,9 +126,29 @@ const Type* instantiate(Unit& unit, spv::Op opcode, const Type* element, Exprs g
     }
 
     if (opcode == spv::Op::TypeCooperativeMatrixKHR) {
+        if (!unit.language.is_in(feature::workgroup_stages) &&
+            operands[matrix_operand::scope] == unit.module.u32(spv::word(spv::Scope::Workgroup))) {
+            return unit.refuse("this stage has no workgroups to hold a cooperative matrix")->type;
+        }
         unit.module.memory_model = spv::MemoryModel::Vulkan;
     }
     return unit.types.spirv_type(row.kind, opcode, spelling + ">", operands, element);
+}
+
+bool differ(const Unit& unit, ir::ValueId first, ir::ValueId second) {
+    return first != second && unit.module.is_constant(first) && unit.module.is_constant(second);
+}
+
+bool may_be_used_as(const Unit& unit, const Type* type, spv::CooperativeMatrixUse use) {
+    return type->is_cooperative_matrix() &&
+           !differ(unit, type->operands[matrix_operand::use], unit.module.u32(spv::word(use)));
+}
+
+bool may_have_one_shape(const Unit& unit, const Type* first, const Type* second, bool is_transposed) {
+    using namespace matrix_operand;
+    return !differ(unit, first->operands[scope], second->operands[scope]) &&
+           !differ(unit, first->operands[rows], second->operands[is_transposed ? columns : rows]) &&
+           !differ(unit, first->operands[columns], second->operands[is_transposed ? rows : columns]);
 }
 
 uint32_t type_argument(const Unit& unit, const Type* type, size_t index) {

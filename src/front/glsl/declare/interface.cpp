@@ -70,7 +70,9 @@ void state_requirements(Unit& unit) {
     if (language.is_in(feature::ray_stages) && !language.has(Extension::EXT_ray_tracing)) {
         module.stated_capabilities.push_back(spv::Capability::RayTracingNV);
     }
-    if (language.has(feature::nv_mesh)) {
+    if (language.has(feature::nv_mesh.in({Stage::Task, Stage::Mesh})) && language.has(feature::mesh)) {
+        unit.error({}, "a shader cannot use both GL_NV_mesh_shader and GL_EXT_mesh_shader");
+    } else if (language.has(feature::nv_mesh)) {
         module.stated_capabilities.push_back(spv::Capability::MeshShadingNV);
     }
     if (language.has(Extension::NV_compute_shader_derivatives) && unit.interface.inputs.has(Layout::DerivativeGroup)) {
@@ -166,8 +168,7 @@ void size_remaining_arrays(Unit& unit) {
             continue;
         }
         unit.tree.lowered_types.layouts.forget(*block->record);
-        const bool is_buffer = variable->storage == StorageClass::StorageBuffer ||
-                               variable->storage == StorageClass::ShaderRecordBufferKHR;
+        const bool is_buffer = variable->storage == StorageClass::StorageBuffer;
         for (Field& field : block->record->fields) {
             if (!is_buffer || &field != &block->record->fields.back()) {
                 if (is_buffer && field.type->is_unsized_array() && unit.options.opengl_rules) {

@@ -51,6 +51,7 @@ struct Interface {
     LayoutQualifiers outputs;
     LayoutQualifiers uniform_defaults;
     LayoutQualifiers buffer_defaults;
+    SourceLoc layout_loc;  ///< Of the last for `in` or `out`, which takes the blame if they do not fit together.
 
     std::vector<front::Variable*> variables;  ///< All that are global, private ones too.
     std::vector<Global> globals;
@@ -70,6 +71,7 @@ struct Interface {
     std::vector<uint32_t> constant_ids;
     std::array<ir::ValueId, 3> workgroup_size{};
     bool uses_feedback = false;
+    bool uses_interlock = false;
     bool redeclares_fragment_coordinates = false;
 
     // The entry point inherits these.

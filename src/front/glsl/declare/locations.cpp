@@ -198,10 +198,14 @@ private:
             return;
         }
 
+        // A shader may qualify both gl_FragColor and gl_FragData, as long as it uses only one.
+        if (variable.flags.has(VariableFlag::BuiltIn) && !variable.flags.has(VariableFlag::Used) &&
+            variable.storage == StorageClass::Output && unit_.language.stage() == Stage::Fragment) {
+            std::erase(unit_.interface.variables, &variable);
+            return;
+        }
         for (const Span& span : spans_of(unit_, global)) {
-            if (!variable.flags.has(VariableFlag::BuiltIn) || variable.flags.has(VariableFlag::Used)) {
-                occupy(global, span);
-            }
+            occupy(global, span);
         }
         if (!members_have_locations(variable.type)) {
             variable.decorations.push_back(
@@ -219,7 +223,7 @@ private:
         // Desktop OpenGL lets vertex attributes share a location.
         const Language& language = unit_.language;
         const bool may_alias = variable.storage == StorageClass::Input && language.stage() == Stage::Vertex &&
-                               !language.is_es() && !language.is_vulkan();
+                               !language.is_es() && !language.targets_vulkan();
         Slots& slots = slots_for(global);
         if (!may_alias && !slots.is_free(span.first, span.count, span.components)) {
             unit_.error(variable.loc, "'{}' overlaps another declaration at location {}", display_name(variable),

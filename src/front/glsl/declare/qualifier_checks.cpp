@@ -35,11 +35,13 @@ constexpr std::pair<Layout, Decoration> layout_decorations[] = {
 std::string_view fault_of_varying_type(const Language& language, Storage direction, const Type* type) {
     const bool is_attribute = direction == Storage::In && language.stage() == Stage::Vertex;
     const bool is_colour = direction == Storage::Out && language.stage() == Stage::Fragment;
-    const Flags<Holds, uint8_t> holds = type->holds;
-    const Type* element = type->without_arrays();
+    const Flags<Holds, uint16_t> holds = type->holds;
 
-    if (holds.has({Holds::Bool, Holds::Opaque}) || element->is(TypeKind::Generic)) {
+    if (holds.has({Holds::Bool, Holds::Opaque, Holds::Reference, Holds::LongVector, Holds::Private})) {
         return "only numbers pass between stages";
+    }
+    if (holds.has(Holds::MinorFloat)) {
+        return "floats of this kind cannot pass between stages";
     }
     if (holds.has(Holds::Integer) && !language.has(feature::glsl130)) {
         return "integers pass between stages only from #version 130";
@@ -146,6 +148,18 @@ void check_varying(Unit& unit, const Qualifiers& qualifiers, const Type* type, S
     }
 }
 
+void check_stored_type(Unit& unit, Storage storage, const Type* type, bool is_in_block, SourceLoc loc) {
+    const bool is_memory = storage == Storage::Uniform || storage == Storage::Buffer || storage == Storage::Shared;
+    if (storage == Storage::Spirv || storage == Storage::In || storage == Storage::Out) {
+        return;
+    }
+    if (type->holds.has(Holds::Private) || (type->holds.has(Holds::LongVector) && !is_memory) ||
+        (type->holds.has(Holds::SpecializedVector) && is_in_block)) {
+        unit.error(loc, "a '{}' {} cannot hold '{}'", spelling_of(storage), is_in_block ? "block" : "variable",
+                   name_of(type));
+    }
+}
+
 void add_varying_decorations(Unit& unit, const Qualifiers& qualifiers, std::vector<ir::Decoration>& decorations) {
     for (const auto& [qualifier, decoration] : qualifier_decorations) {
         if (qualifiers.has(qualifier) && ir::find_decoration(decorations, decoration) == nullptr) {
@@ -153,7 +167,8 @@ void add_varying_decorations(Unit& unit, const Qualifiers& qualifiers, std::vect
         }
     }
     for (const auto& [id, decoration] : layout_decorations) {
-        if (const std::optional<uint32_t> value = qualifiers.layout[id]) {
+        if (const std::optional<uint32_t> value = qualifiers.layout[id];
+            value && ir::find_decoration(decorations, decoration) == nullptr) {
             decorations.push_back(spv::find(decoration)->operands().empty()
                                       ? ir::Decoration{decoration}
                                       : unit.module.decoration(decoration, {*value}));

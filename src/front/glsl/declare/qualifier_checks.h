@@ -22,6 +22,9 @@ Allowed allowed_on_varying(const Language& language, Storage direction);
 /// Checks that a value of this type can pass between stages with these qualifiers.
 void check_varying(Unit& unit, const Qualifiers& qualifiers, const Type* type, SourceLoc loc);
 
+/// Reports a type that memory outside the invocation cannot hold. `check_varying` does so for inputs and outputs.
+void check_stored_type(Unit& unit, Storage storage, const Type* type, bool is_in_block, SourceLoc loc);
+
 /// All but the location, which may yet be chosen, and transform feedback.
 void add_varying_decorations(Unit& unit, const Qualifiers& qualifiers, std::vector<ir::Decoration>& decorations);
 

@@ -82,6 +82,7 @@ public:
             member.qualifiers.flags |= qualifiers_.flags & Qualifier::PerView;
             record_.fields.push_back(make_field(unit_, member));
             check_member(member);
+            check_stored_type(unit_, qualifiers_.storage, member.type, true, member.name.loc);
         }
         complete_record(unit_, type_);
 
@@ -118,7 +119,8 @@ private:
             unit_.error(member.name.loc, "a member of a block cannot be of the opaque type '{}'", name_of(member.type));
         } else if (member.type->is(TypeKind::Array) && member.type->element->holds.has(Holds::UnsizedArray)) {
             unit_.error(member.name.loc, "only the first size of an array may be left out");
-        } else if (member.type->is_unsized_array() && !is_open_ended && unit_.language.is_es()) {
+        } else if (member.type->is_unsized_array() && !is_open_ended &&
+                   (unit_.language.is_es() || qualifiers_.layout.has(Layout::BufferReference))) {
             unit_.error(member.name.loc, "only the last member of a buffer may be an array without a size");
         }
     }
@@ -211,6 +213,9 @@ private:
         const bool is_uniform_buffer = is(Storage::Uniform) && is_bound;
         if (is(Storage::Shared)) {
             unit_.require(feature::with(Extension::EXT_shared_memory_block), record_.loc, "a shared block");
+            if (instance_.type != &type_) {
+                unit_.error(record_.loc, "an array of shared blocks is not supported");
+            }
         } else {
             unit_.require(feature::uniform_blocks, record_.loc, "a block");
             layout.inherit(is(Storage::Uniform) ? unit_.interface.uniform_defaults : unit_.interface.buffer_defaults,
@@ -277,6 +282,7 @@ private:
         if (unit_.language.is_vulkan()) {
             std::ranges::sort(order, {}, [&](size_t index) { return std::pair(layout.offsets[index], index); });
         }
+        constexpr uint64_t no_end = UINT64_MAX;
         uint64_t end = 0;
         for (const size_t index : order) {
             const Field& field = record_.fields[index];
@@ -284,11 +290,13 @@ private:
             if (field.offset.value_or(0) % extent.alignment != 0) {
                 unit_.error(field.loc, "the offset of '{}' must be a multiple of {}", unit_.text(field.name),
                             extent.alignment);
+            } else if (end == no_end) {
+                unit_.error(field.loc, "'{}' cannot lie after an array without a size", unit_.text(field.name));
             } else if (layout.offsets[index] < end) {
                 unit_.error(field.loc, "'{}' overlaps another member, which ends at offset {}", unit_.text(field.name),
                             end);
             }
-            end = layout.offsets[index] + extent.size;
+            end = field.type->is_unsized_array() ? no_end : layout.offsets[index] + extent.size;
         }
     }
 
@@ -363,6 +371,7 @@ private:
             return;
         }
         Allowed allowed = allowed_on_varying(unit_.language, qualifiers_.storage);
+        allowed.flags = allowed.flags.without({Qualifier::Patch, Qualifier::PerTask});
         allowed.layouts = allowed.layouts.without({Layout::Location, Layout::Component});
         check_qualifiers(unit_, qualifiers_, allowed, "a built-in block");
         inherit_output_defaults(unit_, qualifiers_);
@@ -374,6 +383,9 @@ private:
                 unit_.error(member.name.loc, "'{}' has no member '{} {}'", record_.name, name_of(member.type),
                             unit_.text(member.name.symbol));
                 continue;
+            }
+            if (std::ranges::find(fields, field->name, &Field::name) != fields.end()) {
+                unit_.error(member.name.loc, "there is already a member named '{}'", unit_.text(field->name));
             }
             field->type = with_sizes_of(unit_, member.type, field->type);
             field->loc = member.name.loc;
@@ -388,7 +400,7 @@ private:
         unit_.interface.globals.push_back({variable, qualifiers_.flags, qualifiers_.layout});
         if (instance_.type->length) {
             variable->type = unit_.types.array(variable->type->element, instance_.type->length, instance_.type->count);
-            size_by_stage(unit_, variable, *stage_size_for(unit_.language, built_in.storage, qualifiers_.flags));
+            size_by_stage(unit_, variable, size_of_built_in_block(unit_.language, built_in));
         }
     }
 

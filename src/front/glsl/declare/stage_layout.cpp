@@ -117,6 +117,7 @@ void declare_stage_layout(Unit& unit, const Qualifiers& qualifiers) {
     }
 
     Interface& interface = unit.interface;
+    interface.layout_loc = qualifiers.loc;
     merge_stage_layout(unit, is_input ? interface.inputs : interface.outputs, qualifiers, whole_stage);
     for (const Interface::SizedByStage& entry : interface.sized_by_stage) {
         apply_size(unit, entry, qualifiers.loc);
@@ -161,6 +162,9 @@ public:
     void add_all() {
         if (inputs_.has({Layout::ShadingRateX, Layout::ShadingRateY, Layout::ShadingRateZ})) {
             const auto rate = [&](Layout id) { return inputs_[id].value_or(1); };
+            if (!std::has_single_bit(rate(Layout::ShadingRateX)) || !std::has_single_bit(rate(Layout::ShadingRateY))) {
+                refuse("a tile's shading rate must be a power of two across and down");
+            }
             add(Mode::TileShadingRateQCOM,
                 {rate(Layout::ShadingRateX), rate(Layout::ShadingRateY), rate(Layout::ShadingRateZ)});
         } else if (unit_.language.is_in(feature::workgroup_stages)) {
@@ -168,6 +172,7 @@ public:
                 unit_.error({}, "this stage needs 'layout(local_size_x = N) in;'");
             }
             modes().push_back({Mode::LocalSizeId, unit_.module.arena.copy(workgroup_size_values(unit_))});
+            check_workgroup_size();
         }
         add_for_stage();
 
@@ -203,8 +208,27 @@ private:
         }
     }
 
+    void refuse(std::string_view message) { unit_.error(unit_.interface.layout_loc, "{}", message); }
+
+    /// A size that can be specialized is the application's to get right.
+    void check_workgroup_size() {
+        const auto size = [&](size_t axis) -> uint64_t {
+            return inputs_.has(local_size_ids[axis]) ? 4 : inputs_[local_sizes[axis]].value_or(1);
+        };
+        const std::optional<uint32_t> groups = inputs_[Layout::DerivativeGroup];
+        if (std::min<uint64_t>(size(0) * size(1), UINT32_MAX) * size(2) >= UINT32_MAX) {
+            refuse("the workgroup has too many invocations to count in 32 bits");
+        } else if (groups == spv::word(Mode::DerivativeGroupQuadsKHR) && (size(0) % 2 != 0 || size(1) % 2 != 0)) {
+            refuse("derivatives in quads need a local size that is even in x and y");
+        } else if (groups && size(0) * size(1) * size(2) % 4 != 0) {
+            refuse("derivatives need a number of invocations that is a multiple of 4");
+        }
+    }
+
     void add_count(Mode mode, Layout id, std::string_view name) {
-        if (const std::optional<uint32_t> count = outputs_[id]) {
+        if (outputs_[id] == 0 && unit_.program.entry_point.model == spv::ExecutionModel::MeshEXT) {
+            refuse(format_text("'{}' must be at least 1", name));
+        } else if (const std::optional<uint32_t> count = outputs_[id]) {
             add(mode, {*count});
         } else {
             unit_.error({}, "this stage needs 'layout({} = N) out;'", name);
@@ -216,6 +240,13 @@ private:
             add(row->mode);
         } else {
             unit_.error({}, "this stage needs 'layout(PRIMITIVE) {};'", spelling_of(direction));
+        }
+    }
+
+    void check_indices(spv::BuiltIn output, Primitive primitive) {
+        const Variable* indices = unit_.interface.find_built_in(output, StorageClass::Output);
+        if (indices != nullptr && outputs_.get_or(Layout::Primitive, primitive) != primitive) {
+            refuse(format_text("a mesh of {} has no '{}'", spelling_of(outputs_, Layout::Primitive), indices->name));
         }
     }
 
@@ -246,12 +277,18 @@ private:
             add_count(Mode::OutputVertices, Layout::MaxVertices, "max_vertices");
             add_count(Mode::OutputPrimitivesEXT, Layout::MaxPrimitives, "max_primitives");
             add_primitive(Storage::Out);
+            check_indices(spv::BuiltIn::PrimitivePointIndicesEXT, Primitive::Points);
+            check_indices(spv::BuiltIn::PrimitiveLineIndicesEXT, Primitive::Lines);
+            check_indices(spv::BuiltIn::PrimitiveTriangleIndicesEXT, Primitive::Triangles);
             break;
         case Stage::Fragment:
             add(unit_.language.targets_vulkan() || inputs_.has(Layout::OriginUpperLeft) ? Mode::OriginUpperLeft
                                                                                         : Mode::OriginLowerLeft);
             add_if_used(spv::BuiltIn::FragDepth, Mode::DepthReplacing);
             add_if_used(spv::BuiltIn::FragStencilRefEXT, Mode::StencilRefReplacingEXT);
+            if (unit_.interface.uses_interlock && !inputs_.has(Layout::Interlock)) {
+                add(Mode::PixelInterlockOrderedEXT);
+            }
             if (inputs_.has(Layout::PostDepthCoverage)) {
                 add(Mode::EarlyFragmentTests);
             }

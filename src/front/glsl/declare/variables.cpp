@@ -47,6 +47,10 @@ void settle_type(Unit& unit, const Qualifiers& qualifiers, Declarator& declarato
                qualifiers.storage != Storage::Spirv && !is_local_handle(type)) {
         unit.error(name.loc, "a variable of the opaque type '{}' must be a uniform", name_of(type));
         type = unit.types.error();
+    } else if (is_local_handle(type) && type->without_arrays()->spelling != "spirv_type" &&
+               qualifiers.storage != Storage::None && qualifiers.storage != Storage::Spirv) {
+        unit.error(name.loc, "a variable of type '{}' cannot be '{}'", name_of(type), spelling_of(qualifiers.storage));
+        type = unit.types.error();
     }
 
     if (initialiser != nullptr) {
@@ -259,6 +263,10 @@ void declare_uniform(Unit& unit, const Qualifiers& qualifiers, const Declarator&
     }
     check_qualifiers(unit, qualifiers, allowed, format_text("a uniform of type '{}'", name_of(declarator.type)));
 
+    if (qualifiers.layout.has(Layout::TileAttachment) &&
+        (element->image.dim != spv::Dim::Dim2D || element->is(TypeKind::Handle))) {
+        unit.error(variable->loc, "a tile attachment must be a two-dimensional image or texture");
+    }
     if (unit.language.is_vulkan() && !is_resource(*variable)) {
         unit.error(variable->loc, "in Vulkan a uniform of type '{}' must be in a block", name_of(declarator.type));
     } else if (is_image) {
@@ -427,6 +435,9 @@ void declare_global(Unit& unit, Qualifiers qualifiers, Declarator declarator) {
                    spelling_of(qualifiers.storage));
     }
 
+    if (qualifiers.storage != Storage::None) {
+        check_stored_type(unit, qualifiers.storage, declarator.type, false, declarator.name.loc);
+    }
     switch (qualifiers.storage) {
     case Storage::None:
         return declare_private(unit, qualifiers, declarator);

@@ -40,8 +40,13 @@ Expr* resource_at(Unit& unit, const Expr* place, std::string path) {
             path = format_text(".{}{}", unit.text(place->operands[0]->type->record->fields[place->detail].name), path);
         }
     }
-    Expr* resource =
-        unit.use(unit.scopes.find(unit.context.symbols.intern(path.insert(0, place->variable->name)))->variable);
+
+    // A declaration that was refused has no resources.
+    const Entity* entity = unit.scopes.find(unit.context.symbols.intern(path.insert(0, place->variable->name)));
+    if (entity == nullptr) {
+        return unit.tree.error();
+    }
+    Expr* resource = unit.use(entity->variable);
     for (; !indices.empty(); indices.pop_back()) {
         resource = unit.tree.index(resource, indices.back());
     }

@@ -13,23 +13,28 @@ struct AttributeRow {
     uint32_t mask;
     bool takes_count = false;
     uint32_t least_spirv_minor = 0;
+    uint32_t excluded = 0;  ///< An earlier bit that contradicts it.
 };
+
+constexpr uint32_t flattens = spv::word(spv::SelectionControl::Flatten);
+constexpr uint32_t unrolls = spv::word(spv::LoopControl::Unroll);
+constexpr uint32_t keeps_loop = spv::word(spv::LoopControl::DontUnroll);
 
 /// In the order of their bits, which is the order of their parameters.
 constexpr AttributeRow attribute_rows[] = {
     {"flatten", false, spv::word(spv::SelectionControl::Flatten)},
-    {"dont_flatten", false, spv::word(spv::SelectionControl::DontFlatten)},
-    {"branch", false, spv::word(spv::SelectionControl::DontFlatten)},
+    {"dont_flatten", false, spv::word(spv::SelectionControl::DontFlatten), false, 0, flattens},
+    {"branch", false, spv::word(spv::SelectionControl::DontFlatten), false, 0, flattens},
     {"unroll", true, spv::word(spv::LoopControl::Unroll)},
-    {"dont_unroll", true, spv::word(spv::LoopControl::DontUnroll)},
-    {"loop", true, spv::word(spv::LoopControl::DontUnroll)},
+    {"dont_unroll", true, spv::word(spv::LoopControl::DontUnroll), false, 0, unrolls},
+    {"loop", true, spv::word(spv::LoopControl::DontUnroll), false, 0, unrolls},
     {"dependency_infinite", true, spv::word(spv::LoopControl::DependencyInfinite), false, 1},
     {"dependency_length", true, spv::word(spv::LoopControl::DependencyLength), true, 1},
     {"min_iterations", true, spv::word(spv::LoopControl::MinIterations), true, 4},
     {"max_iterations", true, spv::word(spv::LoopControl::MaxIterations), true, 4},
     {"iteration_multiple", true, spv::word(spv::LoopControl::IterationMultiple), true, 4},
-    {"peel_count", true, spv::word(spv::LoopControl::PeelCount), true, 4},
-    {"partial_count", true, spv::word(spv::LoopControl::PartialCount), true, 4},
+    {"peel_count", true, spv::word(spv::LoopControl::PeelCount), true, 4, keeps_loop},
+    {"partial_count", true, spv::word(spv::LoopControl::PartialCount), true, 4, keeps_loop},
 };
 
 struct ModeAttribute {
@@ -54,7 +59,8 @@ Parser::Attributes Parser::parse_attributes() {
     if (!at_attributes()) {
         return {};
     }
-    unit_.require(feature::with(Extension::EXT_control_flow_attributes), tokens_.loc(), "an attribute");
+    const SourceLoc loc = tokens_.loc();
+    unit_.require(feature::with(Extension::EXT_control_flow_attributes), loc, "an attribute");
     tokens_.resume(tokens_.position() + 2);
 
     std::array<std::optional<uint32_t>, std::size(attribute_rows)> given;
@@ -66,7 +72,11 @@ Parser::Attributes Parser::parse_attributes() {
         if (row == std::end(attribute_rows) || arguments.size() != (row->takes_count ? 1 : 0)) {
             warn_of_unknown_attribute(name);
         } else if (unit_.options.target.spirv_minor >= row->least_spirv_minor) {
-            given[static_cast<size_t>(row - attribute_rows)] = row->takes_count ? known_count(arguments[0], text) : 0;
+            const std::optional<uint32_t> count = row->takes_count ? known_count(arguments[0], text) : 0;
+            given[static_cast<size_t>(row - attribute_rows)] = count;
+            if (count == 0 && text == "iteration_multiple") {
+                unit_.error(name.loc, "'{}' must be at least 1", text);
+            }
         }
     } while (tokens_.accept(TokenKind::Comma));
     tokens_.expect(TokenKind::RightBracket);
@@ -76,7 +86,9 @@ Parser::Attributes Parser::parse_attributes() {
     for (size_t index = 0; index < given.size(); ++index) {
         const AttributeRow& row = attribute_rows[index];
         auto& hints = row.is_for_loop ? attributes.for_loop : attributes.for_selection;
-        if (given[index]) {
+        if (given[index] && !hints.empty() && (hints[0] & row.excluded) != 0) {
+            unit_.context.diagnostics.warning(loc, "the attribute '{}' contradicts another, and is ignored", row.name);
+        } else if (given[index]) {
             hints.resize(std::max<size_t>(hints.size(), 1));
             hints[0] |= row.mask;
             hints.append({&*given[index], row.takes_count ? 1U : 0U});
@@ -107,7 +119,7 @@ uint32_t Parser::parse_function_attributes() {
         const ModeAttribute* row = std::ranges::find(mode_attributes, text, &ModeAttribute::name);
         if (text == "inline" || text == "noinline") {
             unit_.require(feature::with(Extension::EXT_function_control_attributes), name.loc, "this attribute");
-            control |= spv::word(text == "inline" ? spv::FunctionControl::Inline : spv::FunctionControl::DontInline);
+            control = spv::word(text == "inline" ? spv::FunctionControl::Inline : spv::FunctionControl::DontInline);
         } else if (row == std::end(mode_attributes)) {
             warn_of_unknown_attribute(name);
         } else if (unit_.require(feature::with(row->extension), name.loc, "this attribute")) {

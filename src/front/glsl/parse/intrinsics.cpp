@@ -22,6 +22,7 @@ std::string_view Parser::parse_string() {
 }
 
 void Parser::parse_requirements() {
+    unit_.program.spells_spirv = true;
     for (bool is_extensions = false;
          (is_extensions = accept_setting("extensions")) || accept_setting("capabilities");) {
         tokens_.expect(TokenKind::LeftBracket);

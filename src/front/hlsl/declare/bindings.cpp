@@ -98,7 +98,10 @@ public:
             if (binding) {
                 bind(resource->variable, *binding);
             }
-            if (const Attribute* counter = find_attribute(resource->attributes, "vk::counter_binding")) {
+            const Attribute* counter = find_attribute(resource->attributes, "vk::counter_binding");
+            if (counter != nullptr && resource->counter == nullptr) {
+                unit_.error_at(counter->loc, "'vk::counter_binding' is for structured buffers");
+            } else if (counter != nullptr) {
                 bind(resource->counter, {binding ? binding->set : space_of(*resource), unit_.number_in(*counter)});
             }
         }

@@ -33,8 +33,11 @@ ExecutionMode interlock_mode(const StageInterface& stage) {
                                                : ExecutionMode::PixelInterlockOrderedEXT;
 }
 
-void check_stage_needs(Unit& unit, const front::Function& entry, Stage stage) {
-    if (std::ranges::all_of(unit.stage_needs, [&](const StageNeed& need) { return need.stages.has(stage); })) {
+void check_stage_needs(Unit& unit, const front::Function& entry, const StageInterface& stage) {
+    const auto is_met = [&](const StageNeed& need) {
+        return need.stages.has(stage.stage) && (need.entry == nullptr || need.entry == stage.routine);
+    };
+    if (std::ranges::all_of(unit.stage_needs, is_met)) {
         return;
     }
     std::vector<bool> is_reached(unit.program.functions.size());
@@ -49,8 +52,14 @@ void check_stage_needs(Unit& unit, const front::Function& entry, Stage stage) {
         }
     }
     for (const StageNeed& need : unit.stage_needs) {
-        if (!need.stages.has(stage) && (need.user == nullptr || is_reached[need.user->number])) {
-            unit.error_at(need.loc, "the {} stage cannot use '{}'", name_of(stage), need.name);
+        if (is_met(need) || (need.user != nullptr && !is_reached[need.user->number])) {
+            continue;
+        }
+        if (need.is_settled) {
+            unit.error_at(need.loc, "sharing this use of '{}' with the entry point '{}' is not supported", need.name,
+                          entry.name);
+        } else {
+            unit.error_at(need.loc, "the {} stage cannot use '{}'", name_of(stage.stage), need.name);
         }
     }
 }
@@ -60,9 +69,7 @@ void check_stage_needs(Unit& unit, const front::Function& entry, Stage stage) {
 EntryPoint::EntryPoint(Unit& unit, Routine& routine, Stage stage)
     : unit_(unit), stage_{stage, &routine, {info(stage).model}}, main_{&routine} {
     unit.stage = &stage_;
-    if (stage < Stage::RayGeneration && !unit.program.entries.empty()) {
-        unit.built_ins.clear();
-    }
+    unit.built_ins = unit.lasting_built_ins;
     unit.tree.loc = routine.result.loc;
     if (routine.result.has(Modifier::Inline) && !unit.follows_fxc() && unit.follows_direct3d()) {
         unit.error("from shader model 6, Direct3D has no inline entry points");
@@ -171,6 +178,9 @@ EntryPoint::Callee::Argument EntryPoint::declare_vertices(Parameter& parameter) 
     if (!is_tessellation && stage_.stage != Stage::Geometry) {
         return {.value = unit_.error("the {} stage takes no primitive or patch", name_of(stage_.stage))};
     }
+    if (!is_tessellation && parameter.has({Modifier::InputPatch, Modifier::OutputPatch})) {
+        unit_.refuse("a patch as the input of a geometry shader is not supported");
+    }
     for (const Primitive& primitive : input_primitives) {
         if (parameter.has(primitive.modifier) && !is_tessellation) {
             stage_.add_mode(unit_.module, primitive.mode);
@@ -197,6 +207,12 @@ void EntryPoint::declare_mesh_output(const Parameter& parameter) {
         return;
     }
     const bool is_vertices = parameter.has(Modifier::Vertices);
+    for (const Varying* other : std::span(mesh_outputs_).subspan(is_vertices ? 0 : 1, is_vertices ? 1 : 2)) {
+        if (other != nullptr && other->port.vertices != type->count) {
+            unit_.error("the mesh already has {} {}", other->port.vertices, is_vertices ? "vertices" : "primitives");
+            return;
+        }
+    }
     const Port port{
         .is_output = true, .vertices = type->count, .is_per_primitive = parameter.has(Modifier::Primitives)};
     mesh_outputs_[is_vertices                        ? 0
@@ -218,6 +234,9 @@ Expr* EntryPoint::declare_payload(const Parameter& parameter) {
     }
     if (stage_.stage < Stage::Mesh || stage_.stage == Stage::RayGeneration || stage_.stage == Stage::Intersection) {
         return unit_.error("the {} stage takes no payload", name_of(stage_.stage));
+    }
+    if (!unit_.can_pass_on(parameter.type)) {
+        return unit_.tree.error();
     }
     Variable* variable = unit_.add_global(unit_.text(parameter.name), parameter.type, storage, parameter.loc);
     if (storage == StorageClass::HitAttributeKHR || storage == StorageClass::TaskPayloadWorkgroupEXT) {
@@ -320,7 +339,12 @@ void EntryPoint::finish(std::string_view name) {
         steps.push_back(instruction(Op::EmitMeshTasks, {tree.u32(0), tree.u32(0), tree.u32(0)}));
     }
     wrapper.body = tree.statement(tree.sequence(steps));
-    check_stage_needs(unit_, wrapper, stage_.stage);
+    check_stage_needs(unit_, wrapper, stage_);
+    for (const front::Entry& other : program.entries) {
+        if (other.point.name == name && other.point.model == stage_.entry_point.model) {
+            unit_.error("there is already a {} shader named '{}'", name_of(stage_.stage), name);
+        }
+    }
 
     if (stage_.uses_derivatives && stage_.derivative_groups) {
         stage_.add_mode(unit_.module, *stage_.derivative_groups);

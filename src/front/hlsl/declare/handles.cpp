@@ -120,6 +120,8 @@ spv::ImageFormat format_of(Unit& unit, const Object& texture, Attributes attribu
         const std::optional<spv::ImageFormat> format = format_named(unit.text_in(*attribute));
         if (!format) {
             unit.error_at(attribute->loc, "'{}' is not an image format", unit.text_in(*attribute));
+        } else if (texture.of->dim == spv::Dim::SubpassData) {
+            unit.error_at(attribute->loc, "a subpass input has no format");
         } else if (*format != spv::ImageFormat::Unknown &&
                    scalar_of(texel_base(unit, texture.element)) != texel_scalar_of(unit.text_in(*attribute))) {
             unit.error_at(attribute->loc, "the format '{}' does not hold '{}'", unit.text_in(*attribute),
@@ -261,6 +263,9 @@ Resource& add_resource(Unit& unit, const Declarator& declarator, std::string_vie
         extension_of(type)->has_stated_format |= declarator.attribute("vk::image_format") != nullptr;
     }
     if (const Attribute* index = declarator.attribute("vk::input_attachment_index")) {
+        if (object.of->dim != spv::Dim::SubpassData) {
+            unit.error_at(index->loc, "'vk::input_attachment_index' is for subpass inputs");
+        }
         unit.decorate(variable, spv::Decoration::InputAttachmentIndex, {unit.number_in(*index)});
     }
     unit.add_decorations(declarator.attributes, variable->decorations);
@@ -272,7 +277,7 @@ Resource& add_resource(Unit& unit, const Declarator& declarator, std::string_vie
                                                               .attributes = declarator.attributes,
                                                               .order = unit.resources.size()});
     if (object.of->traits.has({ObjectTrait::Appends, ObjectTrait::Consumes}) ||
-        declarator.attribute("vk::counter_binding") != nullptr) {
+        (object.of->kind == ObjectKind::StructuredBuffer && declarator.attribute("vk::counter_binding") != nullptr)) {
         counter_of(unit, resource);
     }
     return resource;

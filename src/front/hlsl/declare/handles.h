@@ -11,9 +11,6 @@ Resource& add_resource(Unit& unit, const Declarator& declarator, std::string_vie
 
 Expr* handle_of_last_resource(Unit& unit, const Type* type);
 
-/// Reports a block that is too large, and stated offsets that overlap or are not aligned.
-void check_layout(Unit& unit, const front::Record& block, SourceLoc loc);
-
 /// The form that `from_stored` undoes.
 const Type* stored_type(Unit& unit, const Type* type, bool row_major, front::Packing packing);
 

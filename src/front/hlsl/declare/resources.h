@@ -55,4 +55,7 @@ Base texel_base(const Unit& unit, const Type* element);
 /// Whether each component of 64 bits takes two channels of 32, as in Direct3D.
 bool has_split_texels(const Unit& unit, const Type* element);
 
+/// Reports a block that is too large, and stated offsets that overlap or are not aligned.
+void check_layout(Unit& unit, const front::Record& block, SourceLoc loc);
+
 }  // namespace sheen::hlsl

@@ -39,7 +39,7 @@ bool is_named_constant(const Declarator& declarator) {
 /// null.
 Expr* start_static(Unit& unit, Variable* variable, Expr* initialiser) {
     const bool is_constant = initialiser != nullptr && initialiser->is(ExprKind::Constant);
-    if (!variable->type->holds.has(front::Holds::Opaque) && !variable->type->is(TypeKind::Reference)) {
+    if (!variable->type->holds.has({front::Holds::Opaque, front::Holds::Reference})) {
         variable->initialiser = (is_constant ? initialiser : unit.zero(variable->type))->value();
     }
     return initialiser != nullptr && !is_constant ? store(unit, unit.tree.variable(variable), initialiser) : nullptr;

@@ -11,13 +11,16 @@ using spv::Decoration;
 
 constexpr uint32_t max_locations = 4096;
 
+bool must_be_flat(const Unit& unit, const Type* stored, Port port) {
+    return stored->holds.has({front::Holds::Integer, front::Holds::Wide}) && !port.is_output && is_for_pixels(unit);
+}
+
 Variable* add_stage_variable(Unit& unit, std::string_view name, const Type* stored, Port port, SourceLoc loc) {
     const auto storage = port.is_output ? spv::StorageClass::Output : spv::StorageClass::Input;
     Variable* variable =
         unit.add_global(unit.join({port.is_output ? "out.var." : "in.var.", name}),
                         port.vertices != 0 ? unit.types.array(stored, port.vertices) : stored, storage, loc);
-    const bool must_be_flat = stored->holds.has({front::Holds::Integer, front::Holds::Wide});
-    if (must_be_flat && !port.is_output && unit.stage != nullptr && unit.stage->stage == Stage::Fragment) {
+    if (must_be_flat(unit, stored, port)) {
         unit.decorate(variable, Decoration::Flat);
     }
     if (port.is_per_primitive) {
@@ -31,9 +34,13 @@ Variable* add_stage_variable(Unit& unit, std::string_view name, const Type* stor
 
 /// An entry point may have each built-in only once. A function that several reach must find the same variable in all.
 Variable* built_in_variable(Unit& unit, BuiltIn built_in, const Type* stored, Port port, SourceLoc loc) {
+    const auto suits_stage = [&](const Variable* known) {
+        const bool is_flat = ir::find_decoration(known->decorations, Decoration::Flat) != nullptr;
+        return is_for_pixels(unit) ? is_flat || !must_be_flat(unit, known->type, port) : !is_flat;
+    };
     for (Variable* known : unit.built_ins) {
         if (unit.module.decoration_word(known->decorations, Decoration::BuiltIn) == spv::word(built_in) &&
-            (known->storage == spv::StorageClass::Output) == port.is_output) {
+            (known->storage == spv::StorageClass::Output) == port.is_output && suits_stage(known)) {
             return known;
         }
     }
@@ -223,9 +230,17 @@ void place_varyings(Unit& unit) {
     place_side(unit, true);
 }
 
+bool is_for_pixels(const Unit& unit) {
+    return (unit.stage != nullptr ? unit.stage->stage : unit.options.profile.stage) == Stage::Fragment;
+}
+
 Expr* built_in_input(Unit& unit, BuiltIn built_in, const Type* type) {
-    return convert(
-        unit, unit.tree.as_value(unit.tree.variable(built_in_variable(unit, built_in, type, {}, unit.tree.loc))), type);
+    const size_t known_count = unit.built_ins.size();
+    Variable* variable = built_in_variable(unit, built_in, type, {}, unit.tree.loc);
+    if (unit.built_ins.size() > known_count) {
+        unit.lasting_built_ins.push_back(variable);
+    }
+    return convert(unit, unit.tree.as_value(unit.tree.variable(variable)), type);
 }
 
 }  // namespace sheen::hlsl

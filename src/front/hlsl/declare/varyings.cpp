@@ -329,8 +329,10 @@ bool has_derivatives(Unit& unit) {
     }
     unit.stage->uses_derivatives = true;
     const bool has_quads = unit.stage->stage == Stage::Fragment || unit.stage->derivative_groups;
-    if (has_quads && !unit.options.profile.stage) {
-        unit.need_stage(unit.stage->stage, "derivatives");
+    if (has_quads && unit.stage->stage != Stage::Fragment) {
+        unit.settle_for_entry("derivatives");
+    } else {
+        unit.settle_for_pixels(has_quads, "derivatives");
     }
     return has_quads;
 }

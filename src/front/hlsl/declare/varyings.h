@@ -37,7 +37,8 @@ struct Varying {
     const Type* stored = nullptr;  ///< What its variable holds for one vertex.
     uint32_t first_element = 0;    ///< In a built-in array that several share.
     Variable* variable = nullptr;
-    bool is_per_vertex = false;  ///< A pixel shader reads it at each vertex, so the variable is an array.
+    bool is_interpolated = false;  ///< By a call of its own.
+    bool is_per_vertex = false;    ///< A pixel shader reads it at each vertex, so the variable is an array.
 };
 
 /// One entry point, while it is built.
@@ -83,6 +84,9 @@ Expr* place_of_varying(Unit& unit, const Varying& varying, Expr* vertex);
 
 /// The input that `expr` names, if it is a part of the entry point's parameter.
 Varying* input_named_by(const Unit& unit, const Expr* expr);
+
+/// Whether the code being checked is that of a pixel shader.
+bool is_for_pixels(const Unit& unit);
 
 /// An input that no semantic names.
 Expr* built_in_input(Unit& unit, spv::BuiltIn built_in, const Type* type);

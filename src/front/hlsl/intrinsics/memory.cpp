@@ -314,7 +314,11 @@ Expr* byte_dimensions(Call& call) {
 // Device addresses.
 
 Expr* pointee(Call& call, Expr* pointer) {
-    return pointer->is_error() ? pointer : call.tree.member(call.tree.dereference(pointer), 0);
+    if (pointer->is_error()) {
+        return pointer;
+    }
+    check_layout(call.unit, *pointer->type->record, call.tree.loc);
+    return call.tree.member(call.tree.dereference(pointer), 0);
 }
 
 /// What the first argument points to. The alignment is an argument at `position`, if there is one.

@@ -58,6 +58,9 @@ Expr* of_input(Call& call) {
 Expr* attribute_at_vertex(Call& call, Varying& input) {
     constexpr uint32_t triangle = 3;
     Variable* variable = input.variable;
+    if (input.is_interpolated) {
+        return call.refuse_arguments();
+    }
     if (!std::exchange(input.is_per_vertex, true)) {
         variable->type = call.unit.types.array(variable->type, triangle);
         call.unit.decorate(variable, spv::Decoration::PerVertexKHR);
@@ -69,6 +72,7 @@ Expr* interpolate(Call& call, Varying& input) {
     if (!input.type->is_scalar_or_vector() || input.type->scalar != Scalar::F32 || input.is_per_vertex) {
         return call.refuse_arguments();
     }
+    input.is_interpolated = true;
     const Op op = call.row.instruction[Scalar::F32].op;
     ExprList operands = {call.tree.address_of(call.tree.variable(input.variable))};
     if (op == Op::InterpolateAtOffset) {
@@ -82,8 +86,8 @@ Expr* interpolate(Call& call, Varying& input) {
 }
 
 Expr* is_helper_lane(Call& call) {
-    const bool is_pixel =
-        (call.unit.stage != nullptr ? call.unit.stage->stage : call.unit.options.profile.stage) == Stage::Fragment;
+    const bool is_pixel = is_for_pixels(call.unit);
+    call.unit.settle_for_pixels(is_pixel, call.row.name);
     return is_pixel ? call.tree.operation(spv::Op::IsHelperInvocationEXT, call.type(Base::Bool), {})
                     : call.tree.boolean(false);
 }
@@ -100,6 +104,9 @@ Expr* non_uniform(Call& call) {
 Expr* dispatch_mesh(Call& call) {
     front::TreeBuilder& tree = call.tree;
     Expr* payload = call[3];
+    if (!call.unit.can_pass_on(payload->type)) {
+        return tree.error();
+    }
     if (!payload->is(ExprKind::Variable) || payload->variable->storage == StorageClass::Function ||
         payload->variable->storage == StorageClass::Private) {
         Expr* value = settle(call.unit, payload);
@@ -125,7 +132,7 @@ Expr* print(Call& call) {
     }
     for (Expr*& argument : call.arguments) {
         argument = settle(call.unit, argument);
-        if (argument->type->is(TypeKind::Void)) {
+        if (argument->type->is(TypeKind::Void) || argument->type->holds.has(front::Holds::Opaque)) {
             return call.refuse_arguments();
         }
     }
@@ -141,6 +148,7 @@ Expr* execution_mode(Call& call) {
         operands.push_back(call.row.detail != 0 ? unit.module.u32(word) : unit.module.literal(word));
     }
     const auto mode = static_cast<spv::ExecutionMode>(unit.number_in(arguments));
+    unit.program.spells_spirv = true;
     if (unit.stage != nullptr) {
         unit.stage->entry_point.modes.push_back({mode, unit.module.arena.copy(operands)});
     }
@@ -157,6 +165,7 @@ Expr* use_stream(Call& call) {
         return vertex->is_error() ? vertex : tree.nothing();
     }
 
+    unit.settle_for_entry(call.row.name);
     const std::vector<const Varying*>& streams = unit.stage->streams;
     for (const Varying* stream : streams) {
         if (stream->type != call.object_type().element) {

@@ -31,6 +31,9 @@ Expr* input(Call& call) {
 
 /// The variable through which `value` reaches another shader, filled with it.
 Expr* send(Call& call, Expr* value, StorageClass storage) {
+    if (!call.unit.can_pass_on(value->type)) {
+        return call.tree.error();
+    }
     value = settle(call.unit, value);
     auto& known = call.unit.ray_data;
     const auto found = std::ranges::find_if(

@@ -77,6 +77,7 @@ Expr* vote_in_quad(Call& call) {
 
 template <spv::BuiltIn Input>
 Expr* input(Call& call) {
+    call.unit.settle_for_pixels(is_for_pixels(call.unit), call.row.name);
     return built_in_input(call.unit, Input, call.type(Base::Uint));
 }
 

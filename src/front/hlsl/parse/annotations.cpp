@@ -67,6 +67,8 @@ Attributes Parser::parse_attributes() {
         const bool is_doubled = tokens_.accept(LeftBracket);
         do {
             attributes.push_back(parse_attribute());
+            const std::string_view name = attributes.back().name;
+            unit_.program.spells_spirv |= name.starts_with("vk::ext_") || name == "vk::spvexecutionmode";
         } while (tokens_.accept(Comma));
         tokens_.expect(RightBracket);
         if (is_doubled) {
