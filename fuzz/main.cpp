@@ -12,13 +12,10 @@
 namespace {
 
 const sheen::fuzz::Target* chosen = nullptr;
+sheen::fuzz::Stock stock;
 
 std::string_view view_of(const uint8_t* data, size_t size) {
     return {reinterpret_cast<const char*>(data), size};
-}
-
-size_t copy_out(std::string_view bytes, uint8_t* data, size_t max_size) {
-    return bytes.copy(reinterpret_cast<char*>(data), max_size);
 }
 
 }  // namespace
@@ -43,22 +40,19 @@ int LLVMFuzzerInitialize(int* argc, char*** argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-    chosen->run(view_of(data, size));
+    if (chosen->run(view_of(data, size))) {
+        stock.note_accepted(view_of(data, size));
+    }
     return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
-    if (seed % 4 == 0) {
+    sheen::fuzz::Random random(seed);
+    if (random() % 8 == 0) {
         return LLVMFuzzerMutate(data, size, max_size);
     }
-    const std::string_view input = view_of(data, size);
-    return copy_out(sheen::fuzz::splice(input, input, chosen->form, seed), data, max_size);
-}
-
-size_t LLVMFuzzerCustomCrossOver(const uint8_t* data, size_t size, const uint8_t* donor, size_t donor_size,
-                                 uint8_t* out, size_t max_size, unsigned seed) {
-    const std::string child = sheen::fuzz::splice(view_of(data, size), view_of(donor, donor_size), chosen->form, seed);
-    return copy_out(child, out, max_size);
+    const std::string mutant = sheen::fuzz::mutate(view_of(data, size), chosen->form, stock, random);
+    return mutant.copy(reinterpret_cast<char*>(data), max_size);
 }
 }
 // NOLINTEND(readability-identifier-naming)

@@ -2,74 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <cstring>
-#include <random>
-#include <vector>
 
 namespace sheen::fuzz {
 namespace {
 
-using Pieces = std::vector<std::string_view>;
-
-/// Cuts off one piece after another. `length_of_first` sees all that remains.
-template <typename Length>
-Pieces cut(std::string_view bytes, Length length_of_first) {
-    Pieces pieces;
-    while (!bytes.empty()) {
-        pieces.push_back(bytes.substr(0, std::max<size_t>(length_of_first(bytes), 1)));
-        bytes.remove_prefix(pieces.back().size());
-    }
-    return pieces;
-}
-
-bool is_in_word(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '%';
-}
-
-size_t length_of_token(std::string_view text) {
-    return static_cast<size_t>(std::ranges::find_if_not(text, is_in_word) - text.begin());
-}
-
-size_t length_of_line(std::string_view text) {
-    return std::min(text.find('\n'), text.size()) + 1;
-}
-
-/// Up to the end of a statement, an argument or a bracket, whichever comes first.
-size_t length_of_phrase(std::string_view text) {
-    return text.find_first_of(",;=(){}[]\n");
-}
-
-size_t length_of_instruction(std::string_view bytes) {
-    constexpr uint32_t magic = 0x07230203;
-    constexpr size_t header_words = 5;
-    uint32_t word = 0;
-    std::memcpy(&word, bytes.data(), std::min(bytes.size(), sizeof word));
-    return sizeof word * (word == magic ? header_words : std::max(word >> 16, 1U));
-}
-
-enum class Grain : uint8_t { Small, Medium, Large };
-
-Pieces pieces_of(std::string_view bytes, Form form, Grain grain) {
-    if (form == Form::Words) {
-        return grain == Grain::Large ? cut(bytes, length_of_instruction)
-                                     : cut(bytes, [](std::string_view) { return sizeof(uint32_t); });
-    }
-    Pieces pieces = cut(bytes, grain == Grain::Large    ? length_of_line
-                               : grain == Grain::Medium ? length_of_phrase
-                                                        : length_of_token);
-    std::erase(pieces, " ");
-    return pieces;
-}
-
-/// Pieces of one class can stand for each other with some hope: a number for a number, an opcode for an opcode.
-int class_of(std::string_view piece, Form form) {
-    const auto first = static_cast<unsigned char>(piece.front());
-    if (form == Form::Words) {
-        return piece.size() > 2 ? piece[2] : 0;
-    }
-    return std::isdigit(first) != 0 ? '0' : first == '%' ? '%' : std::ranges::any_of(piece, is_in_word) ? 'a' : '+';
-}
+constexpr size_t option_bytes = 2;
 
 /// How likely a gift is to fit a place. It should be another piece of the same class, with like neighbours, and best of
 /// all begin or end alike, as `vec3` and `ivec3` do.
@@ -95,11 +32,8 @@ constexpr std::array<std::string_view, 10> awkward_numbers = {
     "0", "1", "5", "33", "255", "65536", "2147483647", "4294967295", "(-1)", "1e39",
 };
 
-}  // namespace
-
-std::string splice(std::string_view input, std::string_view donor, Form form, unsigned seed) {
-    std::minstd_rand random(seed);
-
+/// `input` with one small or large piece removed, or replaced or joined by a piece of `donor`.
+std::string splice(std::string_view input, std::string_view donor, Form form, Random& random) {
     const auto grain = static_cast<Grain>(random() % 3);
     const Pieces places = pieces_of(input, form, grain);
     const Pieces gifts = pieces_of(donor, form, grain);
@@ -118,7 +52,7 @@ std::string splice(std::string_view input, std::string_view donor, Form form, un
             gift = gifts[index];
         }
     }
-    if (form == Form::Text && grain == Grain::Small && class_of(place, form) == '0' && random() % 2 == 0) {
+    if (form != Form::Words && grain == Grain::Small && class_of(place, form) == number_class && random() % 2 == 0) {
         gift = awkward_numbers[random() % awkward_numbers.size()];
     }
 
@@ -127,6 +61,80 @@ std::string splice(std::string_view input, std::string_view donor, Form form, un
     const auto edit = grain == Grain::Large ? static_cast<Edit>(random() % 3) : Replace;
     return std::string(input).replace(static_cast<size_t>(place.data() - input.data()),
                                       edit == Insert ? 0 : place.size(), edit == Remove ? "" : gift);
+}
+
+/// What came from a GLSL shader may need the extensions that it had there.
+std::string with_extensions_of(std::string_view donor, std::string text) {
+    const size_t version = text.find("#version");
+    const size_t line_end = text.find('\n', version);
+    for (const std::string_view line :
+         line_end != std::string::npos ? pieces_of(donor, Form::Text, Grain::Large) : Pieces()) {
+        if (line.starts_with("#extension") && text.find(line) == std::string::npos) {
+            text.insert(line_end + 1, line);
+        }
+    }
+    return text;
+}
+
+/// Exchanges a word for one like it, in one place or everywhere: a type is mostly only right if all its uses change.
+std::string reword(std::string_view input, const Stock& stock, Random& random) {
+    const Pieces tokens = pieces_of(input, Form::Text, Grain::Small);
+    for (int tries = 0; tries < 20 && !tokens.empty(); ++tries) {
+        const size_t index = random() % tokens.size();
+        const std::string_view old = tokens[index];
+        const Stock::Word* fresh =
+            class_of(old, Form::Text) == name_class ? stock.pick_like(tokens, index, random) : nullptr;
+        if (fresh == nullptr || fresh->text == old) {
+            continue;
+        }
+
+        const bool is_everywhere = random() % 3 == 0;
+        std::string text(input);
+        for (size_t each = tokens.size(); each-- > 0;) {
+            if (each == index || (is_everywhere && tokens[each] == old)) {
+                text.replace(static_cast<size_t>(tokens[each].data() - input.data()), old.size(), fresh->text);
+            }
+        }
+        return with_extensions_of(fresh->source, std::move(text));
+    }
+    return std::string(input);
+}
+
+std::string mutate_once(std::string_view input, Form form, const Stock& stock, Random& random) {
+    const auto choice = random() % 8;
+    if (stock.empty() || choice < 2) {
+        return splice(input, input, form, random);
+    }
+    if (form != Form::Words && choice < 6) {
+        return reword(input, stock, random);
+    }
+    std::string_view donor = stock.pick(random);
+    donor.remove_prefix(std::min(form == Form::Source ? option_bytes : 0, donor.size()));
+    std::string child = splice(input, donor, form, random);
+    return form == Form::Source ? with_extensions_of(donor, std::move(child)) : child;
+}
+
+}  // namespace
+
+std::string mutate(std::string_view input, Form form, Stock& stock, Random& random) {
+    if (form == Form::Source && input.size() < option_bytes) {
+        return std::string(option_bytes, '@');
+    }
+    if (!stock.offer(input, form != Form::Words) && !stock.empty() && random() % 8 != 0) {
+        input = stock.pick(random);
+    }
+
+    std::string options(input.substr(0, form == Form::Source ? option_bytes : 0));
+    std::string body(input.substr(options.size()));
+    do {
+        if (!options.empty() && random() % 8 == 0) {
+            char& byte = options[random() % option_bytes];
+            byte = static_cast<char>(byte ^ (random() % 2 == 0 ? random() % 16 : 1U << random() % 8));
+        } else {
+            body = mutate_once(body, form, stock, random);
+        }
+    } while (random() % 4 == 0);
+    return options + body;
 }
 
 }  // namespace sheen::fuzz

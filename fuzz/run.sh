@@ -16,9 +16,9 @@ if [[ ! -d $build/seeds ]]; then
     fuzz/seeds.py $build/sheen $build/seeds
 fi
 
-# With this many edges, libFuzzer's entropic schedule would take three quarters of the time; and few inputs still
-# compile after more than two mutations.
+# With this many edges, libFuzzer's entropic schedule would take three quarters of the time. The mutator repeats
+# itself as often as is useful, and must see only inputs of the corpus.
 mkdir -p "$build/corpus/$name" "$build/findings/$name"
 exec $build/sheen-fuzz --target="$name" -max_total_time="$seconds" -max_len=6000 -timeout=30 -rss_limit_mb=3072 \
-    -entropic=0 -mutate_depth=2 -artifact_prefix="$build/findings/$name/" "${@:3}" \
+    -entropic=0 -mutate_depth=1 -cross_over=0 -artifact_prefix="$build/findings/$name/" "${@:3}" \
     "$build/corpus/$name" "$build/seeds/$name"

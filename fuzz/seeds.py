@@ -41,12 +41,27 @@ def includes_of(text: str, files: dict[str, str]) -> str:
     return "".join(f"--- {name}\n{other}" for name, other in files.items() if other != text and "#include" in text)
 
 
+def samples_in_table(table: str) -> Iterator[Sample]:
+    """Each line is a profile and HLSL; or a suffix, a list of extensions and GLSL."""
+    for line in table.splitlines():
+        kind, source = line.split(" ", 1)
+        if kind in STAGES:
+            names, source = source.split(" ", 1)
+            extensions = "".join(f"#extension GL_{name} : require\n" for name in names.split(",") if name != "-")
+            yield Sample(kind, f"#version 460\n{extensions}{source}\n", "--target-env=vulkan1.2")
+        else:
+            yield Sample("hlsl", source, f"-T {kind} vulkan1.2")
+
+
 def samples_in_test(path: Path) -> Iterator[Sample]:
     for case in parse(path.read_text(encoding="utf-8").split("\n")):
         files: dict[str, str] = {}
         for step in case.steps:
             if isinstance(step, InputFile):
                 files[step.name] = step.text
+                continue
+            if "cases" in files:
+                yield from samples_in_table(files["cases"])
                 continue
             for name, text in files.items():
                 if name in step.text or not any(other in step.text for other in files):

@@ -4,14 +4,14 @@
 #include <span>
 #include <string_view>
 
-#include "mutate.h"
+#include "pieces.h"
 
 namespace sheen::fuzz {
 
 struct Target {
     std::string_view name;
     Form form;
-    void (*run)(std::string_view bytes);  ///< Aborts at a finding.
+    bool (*run)(std::string_view bytes);  ///< Gives whether the input was accepted, and aborts at a finding.
 };
 
 std::span<const Target> all_targets();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <stdexcept>
 
 #include <spirv-tools/libspirv.h>
 
@@ -33,9 +34,14 @@ std::optional<std::string> fault_in(std::span<const uint32_t> words, spv::Client
 
     spv_const_binary_t binary{words.data(), words.size()};
     spv_diagnostic diagnostic = nullptr;
-    if (spvValidateWithOptions(context.get(), options.get(), &binary, &diagnostic) == SPV_SUCCESS) {
+    try {
+        if (spvValidateWithOptions(context.get(), options.get(), &binary, &diagnostic) == SPV_SUCCESS) {
+            spvDiagnosticDestroy(diagnostic);
+            return std::nullopt;
+        }
+    } catch (const std::out_of_range&) {
         spvDiagnosticDestroy(diagnostic);
-        return std::nullopt;
+        return "the validator looked for an operand that is not there";
     }
     std::string fault = diagnostic != nullptr ? diagnostic->error : "no reason given";
     spvDiagnosticDestroy(diagnostic);
