@@ -14,7 +14,7 @@ endif()
 set(start_up_script "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld")
 target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/start_up.cpp>)
 set(start_up_options -static -fuse-ld=bfd "-T${start_up_script}"
-    LINKER:--gc-sections,--wrap=_dl_get_origin,-z,norelro,-z,noseparate-code "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
+    LINKER:--gc-sections,--wrap=_dl_non_dynamic_init,-z,norelro,-z,noseparate-code "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
 target_link_options(sheen PRIVATE "$<$<CONFIG:Release>:${start_up_options}>")
 add_custom_command(TARGET sheen POST_BUILD
     COMMAND "${CMAKE_OBJCOPY}" "$<TARGET_FILE:sheen>" "$<TARGET_FILE:sheen>.whole"

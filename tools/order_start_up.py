@@ -19,7 +19,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # The linker's output sections whose contents are put in order.
-ORDERED = (".text", ".rodata", ".data.rel.ro")
+ORDERED = (".text", ".rodata", ".data.rel.ro", ".data", ".bss")
+LARGE = 64 * 1024
 
 # The shaders, by language. What the first language writes is the input of the last.
 GLSL = ["lit.vert", "lit.frag", "histogram.comp"]
@@ -50,7 +51,9 @@ def sections_in(link_map: str) -> list[Section]:
         if heading:
             output = heading.removesuffix(".start_up")
         elif output in ORDERED and int(size, 16) > 0:
-            sections.append(Section(int(start, 16), int(size, 16), output, pattern_for(name, file)))
+            # The C library writes to its tables of this kind, and a page that is written costs more than one that is read.
+            home = ".data" if name == ".data.rel.ro" else output
+            sections.append(Section(int(start, 16), int(size, 16), home, pattern_for(name, file)))
     return sorted(sections)
 
 
@@ -87,7 +90,7 @@ def script_for(users: dict[Section, list[str]]) -> str:
         groups = defaultdict(set)
         for section, languages in users.items():
             if section.output == output:
-                groups[", ".join(languages)].add(section.pattern)
+                groups[", ".join(languages) if section.size < LARGE else "large"].add(section.pattern)
 
         lines.append(f"SECTIONS {{ {output}.start_up : {{")
         for title in sorted(groups, key=lambda title: (-title.count(","), title)):

@@ -1,7 +1,9 @@
 // What the statically linked program has in place of parts of its libraries, so as to start sooner.
 
+#include <cstdlib>
 #include <new>
 
+#include "cli/console.h"
 #include "cli/heap.h"
 
 namespace {
@@ -17,7 +19,8 @@ constinit sheen::cli::Heap heap(first_region);
 void* operator new(size_t size) {
     void* const block = heap.allocate(size);
     if (block == nullptr) {
-        throw std::bad_alloc();
+        sheen::cli::print_to_stderr("sheen: error: out of memory\n");
+        std::_Exit(EXIT_FAILURE);
     }
     return block;
 }
@@ -30,8 +33,6 @@ void operator delete(void* block, size_t /*size*/) noexcept {
     heap.release(block);
 }
 
-/// glibc finds the program's folder before `main`, in case of a `dlopen`, and looking in /proc takes as long as parsing
-/// a small shader. The linker sends its call here, and -1 is its own answer for a folder that is not known.
-extern "C" intptr_t __wrap__dl_get_origin() {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
-    return -1;
-}
+/// Before `main`, glibc prepares for a `dlopen` that never comes: it finds the program's folder in /proc, and builds
+/// search paths. That takes as long as parsing a small shader, so the linker sends its call here.
+extern "C" void __wrap__dl_non_dynamic_init() {}  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
