@@ -83,6 +83,13 @@ std::string format_name(spv::ImageFormat format) {
     return format == spv::ImageFormat::Rgb10a2ui ? "rgb10_a2ui" : name;
 }
 
+std::string in_spirv_cross_words(std::string type_name) {
+    if (constexpr std::string_view ours = "textureBuffer"; type_name.ends_with(ours)) {
+        return type_name.substr(0, type_name.size() - ours.size()) + "samplerBuffer";
+    }
+    return type_name == "accelerationStructureEXT" ? "accelerationStructureNV" : std::move(type_name);
+}
+
 class Reflector {
 public:
     Reflector(Module& module, Declarations& declarations) : module_(module), declarations_(declarations) {}
@@ -179,11 +186,17 @@ private:
         const TypeId element = module_.types.without_arrays(pointer.element);
         const Type& shape = module_[element];
         const Struct* block = shape.kind == TypeKind::Struct ? &module_.types.definition(element) : nullptr;
-        const bool goes_by_type =
-            block != nullptr && block->is_block && pointer.storage != spv::StorageClass::PushConstant;
+
+        // HLSL's structured buffers share their blocks, and only their variables tell them apart.
+        const bool is_structured_buffer =
+            pointer.storage == spv::StorageClass::StorageBuffer && module_.source_language == spv::SourceLanguage::HLSL;
+        const bool goes_by_type = block != nullptr && block->is_block && !is_structured_buffer &&
+                                  pointer.storage != spv::StorageClass::PushConstant;
+        const std::string_view name = goes_by_type ? block->name : module_.name_of(variable);
 
         JsonObject resource;
-        resource.add("type", name_of(element)).add("name", goes_by_type ? block->name : module_.name_of(variable));
+        resource.add("type", name_of(element));
+        resource.add("name", name.empty() ? format_text("_{}", declarations_.value(variable)) : std::string(name));
         if (goes_by_type && !module_.name_of(variable).empty()) {
             resource.add("instance", module_.name_of(variable));
         }
@@ -206,7 +219,7 @@ private:
             resource.add("push_constant", true);
         }
         add_numbers(module_.decorations_of(variable), resource);
-        if (shape.kind == TypeKind::Image && shape.image.format != spv::ImageFormat::Unknown) {
+        if (shape.kind == TypeKind::Image && shape.image.storage && shape.image.format != spv::ImageFormat::Unknown) {
             resource.add("format", format_name(shape.image.format));
         }
         return resource;
@@ -218,7 +231,8 @@ private:
         for (const Member& member : definition.members) {
             const TypeId element = module_.types.without_arrays(member.type);
             JsonObject described;
-            described.add("name", member.name).add("type", name_of(element));
+            const std::string fallback = format_text("_m{}", &member - definition.members.data());
+            described.add("name", member.name.empty() ? fallback : member.name).add("type", name_of(element));
             add_lengths(member.type, described);
             add_numbers(member.decorations, described);
             if (member.offset) {
@@ -248,7 +262,7 @@ private:
             type = module_[type].element;
         }
         if (module_[type].kind != TypeKind::Struct) {
-            return glsl_name_of(module_, type);
+            return in_spirv_cross_words(glsl_name_of(module_, type));
         }
         if (!std::exchange(is_listed_[type], true)) {
             structs_.push_back(type);
