@@ -203,7 +203,7 @@ ValueId Rewriter::rewrite(ValueId inst) {
         (module[inst].operand_count > 0 && module.type_of(module.operand(inst, 0)).kind == TypeKind::Generic)) {
         return {};
     }
-    if (const ValueId better = apply_rules(*this, inst)) {
+    if (const ValueId better = apply_rules(*this, rules_for(op), inst)) {
         return better;
     }
 

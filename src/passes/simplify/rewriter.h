@@ -92,6 +92,6 @@ private:
 
 ir::ValueId rewrite_vector(Rewriter& rewriter, ir::ValueId inst);
 ir::ValueId rewrite_aggregate(Rewriter& rewriter, ir::ValueId inst);
-ir::ValueId apply_rules(Rewriter& rewriter, ir::ValueId inst);
+ir::ValueId apply_rules(Rewriter& rewriter, std::span<const Rule> rules, ir::ValueId inst);
 
 }  // namespace sheen::passes

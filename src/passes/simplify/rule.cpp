@@ -157,6 +157,8 @@ private:
     uint32_t most_choices_ = 0;  ///< and the most that any attempt has.
 };
 
+}  // namespace
+
 std::span<const Rule> rules_for(Op op) {
     for (const RuleSet* set : {&float_rules, &integer_rules}) {
         if (const std::span<const Rule> rules = set->rules_for(op); !rules.empty()) {
@@ -166,10 +168,7 @@ std::span<const Rule> rules_for(Op op) {
     return boolean_rules.rules_for(op);
 }
 
-}  // namespace
-
-ValueId apply_rules(Rewriter& rewriter, ValueId inst) {
-    const std::span<const Rule> rules = rules_for(rewriter.module[inst].op);
+ValueId apply_rules(Rewriter& rewriter, std::span<const Rule> rules, ValueId inst) {
     if (rules.empty()) {
         return {};
     }

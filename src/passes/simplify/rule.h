@@ -184,4 +184,6 @@ extern const RuleSet boolean_rules;
 extern const RuleSet integer_rules;
 extern const RuleSet float_rules;
 
+std::span<const Rule> rules_for(ir::Op op);
+
 }  // namespace sheen::passes
