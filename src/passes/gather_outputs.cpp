@@ -9,7 +9,8 @@
 // In vertex, evaluation and fragment shaders nothing sees an output until the invocation returns. The pass takes a
 // scalar or vector output, or such a member of an output block, if the entry point has one return, if each component is
 // written somewhere, and if a single whole store is not all that happens to it already. Of the built-ins it takes only
-// the position: whether the others are written can mean something.
+// the position: whether the others are written can mean something. An output with an initialiser stays, since that is
+// its value on any path that does not store to it.
 //
 // It is meant to follow inlining, and costs two walks.
 
@@ -48,7 +49,8 @@ public:
     Gatherer(Module& module, ValueId function, const SideTable<ValueId, GlobalUse>& uses)
         : module_(module), body_(module.body(function)), outputs_(1) {
         for (const ValueId global : module.globals) {
-            if (uses.get(global).function == function && !uses.get(global).uses.has(Use::Escapes)) {
+            const bool has_initialiser = module[global].operand_count > 0;
+            if (uses.get(global).function == function && !uses.get(global).uses.has(Use::Escapes) && !has_initialiser) {
                 const TypeId type = module.type_of(global).element;
                 const bool is_block = module[type].kind == TypeKind::Struct;
                 positions_[global] = static_cast<uint32_t>(outputs_.size());
