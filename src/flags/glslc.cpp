@@ -133,6 +133,7 @@ Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
 
     if (job.options.language == driver::Language::Hlsl) {
         stage = stage ? stage : job.options.glsl.default_stage;
+        job.options.hlsl.entry = input.flags.entry_point;
         read_hlsl_as_glslang_does(job.options);
     }
 

@@ -13,6 +13,7 @@ struct GlslcFlags {
     struct Positional {
         std::optional<driver::Language> language;
         std::optional<front::Stage> stage;
+        std::string_view entry_point = "main";
     };
 
     struct Input {
