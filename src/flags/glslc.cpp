@@ -134,6 +134,11 @@ Job job_for(const GlslcFlags& flags, const GlslcFlags::Input& input) {
     if (job.options.language == driver::Language::Hlsl) {
         stage = stage ? stage : job.options.glsl.default_stage;
         job.options.hlsl.entry = input.flags.entry_point;
+        for (const GlslcFlags::BoundRegister& bound : flags.bound_registers) {
+            if (!bound.stage || bound.stage == stage) {
+                job.options.hlsl.register_bindings.push_back(bound.binding);
+            }
+        }
         read_hlsl_as_glslang_does(job.options);
     }
 

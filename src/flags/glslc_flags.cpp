@@ -66,12 +66,24 @@ void set_base(State& state, Text value) {
     set_binding_base(state.arguments, value, Kind, state.options.glsl);
 }
 
-/// `REGISTER SET NUMBER`.
-void bind_register(State& state, Text value) {
+/// As in `t4`.
+bool names_register(Text word) {
+    return word.size() > 1 && word[0] >= 'a' && word[0] <= 'z' && word.find_first_not_of("0123456789", 1) == Text::npos;
+}
+
+/// `[STAGE] REGISTER SET NUMBER`, and the last three again for as long as a register follows.
+void bind_registers(State& state, Text value) {
     Arguments& arguments = state.arguments;
-    const uint32_t number = arguments.number_in(value.substr(value.empty() ? 0 : 1));
-    state.options.hlsl.register_bindings.push_back(
-        {value.empty() ? '\0' : value[0], number, 0, {arguments.take_number(), arguments.take_number()}});
+    const std::optional<front::Stage> stage = front::stage_named(value);
+    const auto bind = [&](Text name) {
+        const uint32_t number = arguments.number_in(name.substr(name.empty() ? 0 : 1));
+        const hlsl::Binding binding{arguments.take_number(), arguments.take_number()};
+        state.bound_registers.push_back({stage, {name.empty() ? '\0' : name[0], number, 0, binding}});
+    };
+    bind(stage ? arguments.take_value() : value);
+    while (names_register(arguments.peek())) {
+        bind(arguments.take_value());
+    }
 }
 
 /// `NAME VALUE NAME VALUE...`
@@ -168,7 +180,7 @@ constexpr auto glslc_flags = std::to_array<Flag<State>>({
     {{"-fcbuffer-binding-base", Separate, "[STAGE] N"}, "Another name for -fubo-binding-base",
         set_base<UniformBuffer>},
     {{"-fuav-binding-base", Separate, "[STAGE] N"}, "The same for HLSL's u registers", set_base<Uav>},
-    {{"-fresource-set-binding", Separate, "REG SET N"}, "Bind one register of HLSL", bind_register},
+    {{"-fresource-set-binding", Separate, "[STAGE] REG SET N..."}, "Bind registers of HLSL", bind_registers},
     {{"-fhlsl-iomap"}, "Bind HLSL by its registers, as is always done", [](State&, Text) {}},
     {{"-fhlsl-offsets"}, "Pack HLSL by its own rules, as is always done",
         [](State& state, Text) { state.needs_hlsl = "-fhlsl-offsets"; }},

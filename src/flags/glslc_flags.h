@@ -21,6 +21,11 @@ struct GlslcFlags {
         Positional flags;
     };
 
+    struct BoundRegister {
+        std::optional<front::Stage> stage;  ///< Nothing for every stage.
+        hlsl::RegisterBinding binding;
+    };
+
     Arguments arguments;
     Invocation invocation;
     driver::Options options;
@@ -28,6 +33,7 @@ struct GlslcFlags {
 
     Positional positional;
     std::vector<Input> inputs;
+    std::vector<BoundRegister> bound_registers;
     std::optional<std::string_view> output;
     WordFormat word_format = WordFormat::Binary;
     std::string_view array_name;

@@ -24,6 +24,9 @@ public:
     /// Takes a further word for the current flag.
     std::string_view take_value();
 
+    /// The next word, which is not taken. Empty if there is none.
+    std::string_view peek() const { return words_.empty() ? "" : words_.front(); }
+
     /// Decimal or hexadecimal. Anything else is rejected.
     uint32_t number_in(std::string_view value);
     uint32_t take_number() { return number_in(take_value()); }
