@@ -41,6 +41,7 @@ constexpr auto batch_flags = std::to_array<flags::Flag<Settings>>({
         [](Settings& settings, Text value) { settings.state = value; }},
     {{"--quiet"}, "Print no summary", [](Settings& settings, Text) { settings.is_quiet = true; }},
     {{"--help"}, "Show this text", [](Settings& settings, Text) { settings.wants_help = true; }},
+    {{"-h"}, "The same as --help", [](Settings& settings, Text) { settings.wants_help = true; }},
 });
 // clang-format on
 

@@ -79,6 +79,9 @@ std::string_view find_conflict_with(Tool tool, const GlslcFlags& flags) {
                                product == driver::Product::Assembly || product == driver::Product::Json)) {
         return "'sheen link' writes only SPIR-V or IR";
     }
+    if (tool == Tool::Link && product == driver::Product::Words && flags.output == standard_stream) {
+        return "'sheen link' writes a file for each stage, so -o cannot be -";
+    }
     if (tool == Tool::Check && flags.output) {
         return "'sheen check' writes no output";
     }
@@ -188,7 +191,8 @@ Invocation read_glslc(Words words, Tool tool) {
         const driver::Options& options = flags.invocation.jobs.emplace_back(job_for(flags, input)).options;
         if (options.language == driver::Language::Glsl && !flags.needs_hlsl.empty()) {
             flags.arguments.fail(format_text("glslc's flag '{}' is not supported for GLSL", flags.needs_hlsl));
-        } else if (options.language == driver::Language::Hlsl && !options.glsl.stage && !flags.preprocess_only) {
+        } else if (options.language == driver::Language::Hlsl && !options.glsl.stage &&
+                   options.product != driver::Product::PreprocessedText) {
             flags.arguments.fail(format_text("'{}': HLSL needs a stage; give one with -fshader-stage=", input.path));
         }
     }

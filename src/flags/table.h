@@ -102,7 +102,9 @@ void choose(State& state, std::string_view name, std::initializer_list<Choice<T>
     }
     std::string hint;
     for (const Choice<T>& choice : choices) {
-        hint.append(hint.empty() ? "; the values are " : ", ").append(choice.name);
+        if (!choice.name.empty()) {
+            hint.append(hint.empty() ? "; the values are " : ", ").append(choice.name);
+        }
     }
     state.arguments.reject(name, hint);
 }
