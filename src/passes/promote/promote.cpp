@@ -17,7 +17,7 @@
 //  - Each exit records the leaves that its target may write. After the construct a leaf has the value that all exits
 //    agree on, or else a new result. A fallthrough is merged into the next case in the same way, with parameters.
 //  - Each leaf that a loop may write becomes a parameter before the body is walked, so a late store reaches early
-//  loads.
+//    loads.
 //  - A vector stays one value. `Lanes` knows the origin of each of its components; it keeps that through a result where
 //    all exits agree, and through a loop that does not write the component. A load is rebuilt from the origins.
 //

@@ -4,6 +4,7 @@
 
 #include "ir/edit.h"
 #include "ir/fold.h"
+#include "passes/analysis/speculation.h"
 
 namespace sheen::passes {
 
@@ -45,8 +46,7 @@ bool can_specialise(const Module& module, ValueId inst) {
                              Or,       Not,  BEq,    BNe,  IEq,  INe,  ULt, ULe,  SLt,  SLe,    Extract, Select};
     const Op op = module[inst].op;
     if (op == UDiv || op == UMod || op == SDiv || op == SRem || op == SMod) {
-        const Inst& divisor = module[module.operand(inst, 1)];
-        return divisor.op == Constant && sign_extend(module[divisor.type].scalar, divisor.bits) > 0;
+        return is_safe_to_speculate(module, inst);
     }
     return std::ranges::find(always, op) != std::end(always);
 }
