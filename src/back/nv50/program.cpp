@@ -1,24 +1,13 @@
 #include "back/nv50/program.h"
 
 #include "support/format.h"
+#include "support/json.h"
 
 namespace sheen::nv50 {
 namespace {
 
 /// Raised when a field changes its meaning or goes.
 constexpr int json_version = 1;
-
-std::string quoted(std::string_view text) {
-    std::string escaped;
-    for (const char letter : text) {
-        if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ') {
-            append_format(escaped, "\\u{:04x}", static_cast<int>(letter));
-        } else {
-            escaped += letter;
-        }
-    }
-    return '"' + escaped + '"';
-}
 
 template <typename Items, typename Spell>
 std::string joined(const Items& items, std::string_view separator, Spell spell) {
@@ -42,7 +31,7 @@ std::string list(std::string_view key, const std::vector<std::string>& objects) 
 }
 
 std::string naming(std::string_view name, std::string_view type) {
-    return format_text(R"("name": {}, "type": "{}")", quoted(name), type);
+    return format_text(R"("name": {}, "type": "{}")", json_text(name), type);
 }
 
 std::string fields_of(Descriptor descriptor, std::string_view prefix = "") {
@@ -84,7 +73,7 @@ std::vector<std::string> describe(const std::vector<MemoryBlock>& blocks, char s
                 append_format(fields, R"(, "matrix_stride": {}, "row_major": {})", member.matrix_stride,
                               member.row_major);
             }
-            append_format(fields, R"(, "block": {}{})", quoted(block.name),
+            append_format(fields, R"(, "block": {}{})", json_text(block.name),
                           block.descriptor ? fields_of(*block.descriptor) : "");
         }
     }

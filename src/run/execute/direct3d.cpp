@@ -344,11 +344,8 @@ private:
     std::vector<Attribute> attributes(uint32_t vertex_count) {
         std::vector<Attribute> attributes;
         for (const InputSlot& input : inputs_) {
-            const Encoding encoding = ir::is_float(input.scalar)    ? Encoding::Float
-                                      : ir::is_signed(input.scalar) ? Encoding::Sint
-                                                                    : Encoding::Uint;
-            Attribute& attribute =
-                attributes.emplace_back(Attribute{input.location, {encoding, 32, 4}, Buffer(rgba32f.size())});
+            const Format format{encoding_of(input.scalar), 32, 4};
+            Attribute& attribute = attributes.emplace_back(Attribute{input.location, format, Buffer(rgba32f.size())});
             const std::string_view semantic =
                 input.location < lists_.attributes.size() ? lists_.attributes[input.location] : std::string_view();
             const auto element = std::ranges::find(layout_, semantic, &InputElement::semantic);
@@ -388,10 +385,7 @@ private:
                     binding.sampler = samplers_[number];
                 } else if (descriptor.kind == DescriptorKind::Texture ||
                            descriptor.kind == DescriptorKind::StorageImage) {
-                    const Format format{ir::is_float(scalar)    ? Encoding::Float
-                                        : ir::is_signed(scalar) ? Encoding::Sint
-                                                                : Encoding::Uint,
-                                        32, 4};
+                    const Format format{encoding_of(scalar), 32, 4};
                     binding.image = resource != nullptr ? &resource->image
                                                         : &spare_images_.emplace_back(
                                                               format, Extent(), 1, shape.dim == spv::Dim::Cube ? 6 : 1);

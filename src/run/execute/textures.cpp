@@ -11,8 +11,7 @@ constexpr std::array<script::Colour, 4> mip_tree_colours = {{red, {0, 1, 0, 1}, 
 
 /// What OpenGL gives for a unit without a complete texture: opaque black from a sampler, and zeros from an image.
 Image stand_in(const ir::ImageShape& shape, ir::Scalar sampled) {
-    const Encoding integers = ir::is_signed(sampled) ? Encoding::Sint : Encoding::Uint;
-    const Format format = ir::is_float(sampled) ? rgba8 : Format{integers, 32, 4};
+    const Format format = ir::is_float(sampled) ? rgba8 : Format{encoding_of(sampled), 32, 4};
     const bool is_depth = shape.depth == 1;
 
     Image image(format_of(shape.format).value_or(is_depth ? r32f : format), {}, 1, shape.dim == spv::Dim::Cube ? 6 : 1);

@@ -72,10 +72,9 @@ Attribute& attribute_at(std::vector<Attribute>& attributes, const InputSlot& inp
         return *found;
     }
 
-    const Encoding integers = ir::is_signed(input.scalar) ? Encoding::Sint : Encoding::Uint;
     const auto bits = static_cast<uint8_t>(ir::bit_width(input.scalar));
     const uint8_t channels = bits == 64 ? std::max(input.components, 2U) : 4;
-    const Format format = {ir::is_float(input.scalar) ? Encoding::Float : integers, bits, channels};
+    const Format format = {encoding_of(input.scalar), bits, channels};
     return attributes.emplace_back(
         Attribute{input.location, format, Buffer(size_t{format.size()} * vertex_count), format.size()});
 }

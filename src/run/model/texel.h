@@ -7,10 +7,16 @@
 #include <optional>
 
 #include "grammar/grammar.h"
+#include "ir/scalar.h"
 
 namespace sheen::run {
 
 enum class Encoding : uint8_t { Unorm, Snorm, Uint, Sint, Float };
+
+/// The encoding that holds a scalar as it is.
+constexpr Encoding encoding_of(ir::Scalar scalar) {
+    return ir::is_float(scalar) ? Encoding::Float : ir::is_signed(scalar) ? Encoding::Sint : Encoding::Uint;
+}
 
 /// Channels of equal width, in the order red, green, blue, alpha.
 struct Format {

@@ -21,10 +21,6 @@ constexpr uint32_t open_array_bytes = 1 << 16;
 constexpr uint32_t open_descriptors = 8;
 constexpr uint32_t image_side = 8;
 
-Encoding encoding_of(Scalar scalar) {
-    return ir::is_float(scalar) ? Encoding::Float : ir::is_signed(scalar) ? Encoding::Sint : Encoding::Uint;
-}
-
 /// A normalised channel counts as an integer.
 Scalar scalar_of(run::Format format) {
     if (format.encoding != Encoding::Float) {
@@ -189,7 +185,7 @@ Workload::Store Workload::add_texture(const ir::Module& module, const run::Descr
     const ir::Type& type = module[descriptor.type];
     const ir::ImageShape& shape = type.image;
     const bool is_depth = shape.depth == 1 && !shape.storage;
-    const run::Format plain = is_depth ? run::r32f : run::Format{encoding_of(module[type.element].scalar), 32, 4};
+    const run::Format plain = is_depth ? run::r32f : run::Format{run::encoding_of(module[type.element].scalar), 32, 4};
     const bool is_line = shape.dim == Dim1D || shape.dim == Buffer;
     // A fragment shader may sample where its neighbours do not, which leaves the level undefined.
     const bool has_levels = module.entry_points[0].model != spv::ExecutionModel::Fragment && !shape.storage &&
@@ -225,7 +221,7 @@ void Workload::add_attributes(const ir::Module& vertex_stage) {
             continue;
         }
         const bool is_wide = ir::bit_width(slot.scalar) == 64;
-        const run::Format format{encoding_of(slot.scalar), static_cast<uint8_t>(is_wide ? 64 : 32),
+        const run::Format format{run::encoding_of(slot.scalar), static_cast<uint8_t>(is_wide ? 64 : 32),
                                  static_cast<uint8_t>(is_wide ? slot.components : 4)};
         run::Attribute attribute{slot.location, format, {}, format.size()};
         for (uint32_t index = 0; index < draw_->vertex_count * format.channels; ++index) {
@@ -253,7 +249,7 @@ void Workload::prepare_table(const Harness& harness) {
             next_number_ = output.number;
             const size_t texel = table.offset_of(vertex, index / Harness::scalars_in_row, 0, 0);
             add_result(targets_[0], texel + index % Harness::scalars_in_row * sizeof(uint32_t),
-                       scalar_of({encoding_of(output.scalar), 32}));
+                       scalar_of({run::encoding_of(output.scalar), 32}));
         }
     }
 }
@@ -280,7 +276,7 @@ void Workload::prepare_picture(const Harness& harness) {
     for (const OutputScalar* output : by_location) {
         const std::string location = format_text("location {}", targets_.size());
         targets_.push_back(add_image(
-            {{encoding_of(output != nullptr ? output->scalar : Scalar::F32), 32, 4}, {image_side, image_side}}));
+            {{run::encoding_of(output != nullptr ? output->scalar : Scalar::F32), 32, 4}, {image_side, image_side}}));
         if (output != nullptr) {
             add_texels(targets_.back(), quoted_or(output->name, location));
         }
