@@ -77,7 +77,11 @@ bool compile(const Task& task, FileCache& files, TaskResult& result) {
         return false;
     }
 
-    for (const flags::OutputFile& file : flags::files_for(job, compiled)) {
+    const std::vector<flags::OutputFile> outputs = flags::files_for(job, compiled);
+    if (std::ranges::count(outputs, flags::standard_stream, &flags::OutputFile::path) > 0) {
+        return fail("a batch cannot write to standard output");
+    }
+    for (const flags::OutputFile& file : outputs) {
         if (const std::error_code error = write_with_folders(file)) {
             return fail(format_text("cannot write output file: '{}': {}", file.path, error.message()));
         }
