@@ -47,7 +47,6 @@ private:
     void fail(ir::ValueId inst, std::string message);
 
     /// Fails if `cells` hold an undefined value in one of `lanes`. `use` ends the sentence "an undefined value ...".
-    void require_in_range(const Step& step);
     void require_defined(const Step& step, Cells cells, const LaneSet& lanes, std::string_view use);
     void fail_for_undefined(ir::ValueId inst, uint64_t origin, std::string_view use);
 
@@ -90,6 +89,7 @@ private:
     // memory.cpp
 
     void make_undefined(Cells cells, ir::ValueId origin);
+    void require_in_range(const Step& step);
     void run_access(const Step& step);
     void run_load(const Step& step);
     void run_store(const Step& step);
