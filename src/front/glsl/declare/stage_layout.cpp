@@ -218,6 +218,8 @@ private:
         const std::optional<uint32_t> groups = inputs_[Layout::DerivativeGroup];
         if (std::min<uint64_t>(size(0) * size(1), UINT32_MAX) * size(2) >= UINT32_MAX) {
             refuse("the workgroup has too many invocations to count in 32 bits");
+        } else if (groups && unit_.language.has(feature::nv_mesh.in({Stage::Task, Stage::Mesh}))) {
+            refuse("the stages of GL_NV_mesh_shader have no derivatives");
         } else if (groups == spv::word(Mode::DerivativeGroupQuadsKHR) && (size(0) % 2 != 0 || size(1) % 2 != 0)) {
             refuse("derivatives in quads need a local size that is even in x and y");
         } else if (groups && size(0) * size(1) * size(2) % 4 != 0) {
@@ -250,9 +252,13 @@ private:
         }
     }
 
-    void add_if_used(spv::BuiltIn output, Mode mode) {
+    bool uses(spv::BuiltIn output) const {
         const Variable* variable = unit_.interface.find_built_in(output, StorageClass::Output);
-        if (variable != nullptr && variable->flags.has(VariableFlag::Used)) {
+        return variable != nullptr && variable->flags.has(VariableFlag::Used);
+    }
+
+    void add_if_used(spv::BuiltIn output, Mode mode) {
+        if (uses(output)) {
             add(mode);
         }
     }
@@ -261,6 +267,9 @@ private:
         switch (unit_.language.stage()) {
         case Stage::TessControl:
             add_count(Mode::OutputVertices, Layout::Vertices, "vertices");
+            if (uses(spv::BuiltIn::Layer)) {
+                refuse("this stage can declare 'gl_Layer', but not use it");
+            }
             break;
         case Stage::TessEvaluation:
             add_primitive(Storage::In);

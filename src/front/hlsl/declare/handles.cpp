@@ -132,7 +132,7 @@ spv::ImageFormat format_of(Unit& unit, const Object& texture, Attributes attribu
 
     const uint64_t count = component_count(texture.element);
     if ((!texture.of->is_writable() && texture.of->dim != spv::Dim::Buffer) || count == 3 ||
-        unit.options.unknown_image_formats) {
+        has_split_texels(unit, texture.element) || unit.options.unknown_image_formats) {
         return spv::ImageFormat::Unknown;
     }
     const Scalar scalar =
