@@ -51,7 +51,7 @@ def sections_in(link_map: str) -> list[Section]:
         if heading:
             output = heading.removesuffix(".start_up")
         elif output in ORDERED and int(size, 16) > 0:
-            # The C library writes to its tables of this kind, and a page that is written costs more than one that is read.
+            # The C library writes to its tables of this kind, so they go with the variables.
             home = ".data" if name == ".data.rel.ro" else output
             sections.append(Section(int(start, 16), int(size, 16), home, pattern_for(name, file)))
     return sorted(sections)
