@@ -1,6 +1,7 @@
 #include "front/hlsl/unit.h"
 
 #include "front/hlsl/declare/resources.h"
+#include "front/hlsl/declare/varyings.h"
 
 namespace sheen::hlsl {
 
