@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-install_missing "${build_packages[@]}" git clang-format-14 clang-tidy-14 flake8 mypy shellcheck spirv-tools
+install_missing "${build_packages[@]}" git clang-14 clang-format-14 clang-tidy-14 flake8 mypy shellcheck spirv-tools
 
 # on_files PATTERN... -- COMMAND...: runs the command on the matching files, generated ones excepted.
 on_files() {

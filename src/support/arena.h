@@ -48,7 +48,7 @@ private:
     template <typename T>
     T* allocate(size_t count) {
         static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= alignof(std::max_align_t));
-        const size_t size = count * sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
+        const size_t size = count * sizeof(T);
         size_t start = (used_ + alignof(T) - 1) & ~(alignof(T) - 1);
         if (start + size > capacity_) [[unlikely]] {
             add_block(size);
