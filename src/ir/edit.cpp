@@ -240,10 +240,6 @@ Fragment clone(Module& module, Cursor from, Cursor to, ValueMap& map) {
     return Cloner(module, map).copy_list(from.next(module), to.next(module));
 }
 
-Fragment clone(Module& module, const Fragment& fragment, ValueMap& map) {
-    return Cloner(module, map).copy_list(fragment.first(), {});
-}
-
 Cursor insert(Module& module, ValueId inst, Cursor place) {
     return Fragment(module, inst, inst).reinsert(place);
 }

@@ -68,7 +68,6 @@ private:
 /// Copies what lies between two places of one region. Operands and jump targets go through `map`, which gains every
 /// copied value. Mapping a function to a block turns its returns into exits, as inlining needs.
 Fragment clone(Module& module, Cursor from, Cursor to, ValueMap& map);
-Fragment clone(Module& module, const Fragment& fragment, ValueMap& map);
 
 /// Puts an instruction from `Module::create` at `place`, and gives a cursor just past it.
 Cursor insert(Module& module, ValueId inst, Cursor place);

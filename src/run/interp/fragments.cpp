@@ -193,9 +193,7 @@ LaneSet FragmentStage::test_depth(const LaneSet& lanes, Cells shader_depth) {
         const auto depth = static_cast<float>(std::clamp(exact, 0.0, 1.0));
         if (passes(test.compare, depth, run::colour_of(test.target->read(x_of(lane), y_of(lane)))[0])) {
             passed.add(lane);
-            if (test.write) {
-                test.target->write(run::texel_of({depth}), x_of(lane), y_of(lane));
-            }
+            test.target->write(run::texel_of({depth}), x_of(lane), y_of(lane));
         }
     }
     return passed;

@@ -143,21 +143,12 @@ Colour Texture::read(size_t offset) const {
     return colour;
 }
 
-Colour Texture::swizzled(const Colour& colour) const {
-    const std::array<double, 6> choices = {colour[0], colour[1], colour[2], colour[3], 0, 1};
-    Colour result{};
-    for (size_t channel = 0; channel < result.size(); ++channel) {
-        result[channel] = choices[static_cast<size_t>(swizzle_[channel])];
-    }
-    return result;
-}
-
 Colour Texture::fetch(const TexelIndex& index, int64_t level) const {
     const std::optional<size_t> offset = offset_of(index, level);
     if (!offset) {
         return {};
     }
-    return shape_.storage ? read(*offset) : swizzled(read(*offset));
+    return read(*offset);
 }
 
 double Texture::level_of_detail(const Point& coordinate, const Point& along_x, const Point& along_y) const {
@@ -199,19 +190,19 @@ Colour Texture::sample(const Lookup& lookup, double lod) const {
     const auto finer = static_cast<uint32_t>(level);
     const double fraction = level - finer;
     if (fraction == 0) {
-        return swizzled(filter(lookup, finer, kind));
+        return filter(lookup, finer, kind);
     }
     Colour total{};
     add_weighted(total, filter(lookup, finer, kind), 1 - fraction);
     add_weighted(total, filter(lookup, finer + 1, kind), fraction);
-    return swizzled(total);
+    return total;
 }
 
 double Texture::gather(const Lookup& lookup, uint32_t corner, uint32_t channel) const {
     const Place place = place_of(lookup, 0);
     const TexelIndex index = {floor_of(place.position[0] - 0.5) + (corner == 1 || corner == 2 ? 1 : 0),
                               floor_of(place.position[1] - 0.5) + (corner < 2 ? 1 : 0), 0};
-    return swizzled(compared_texel(lookup, place, index))[channel % 4];
+    return compared_texel(lookup, place, index)[channel % 4];
 }
 
 Texture::Place Texture::place_of(const Lookup& lookup, uint32_t level) const {

@@ -33,7 +33,7 @@ class Texture {
 public:
     /// `binding` must have an image.
     Texture(const run::Binding& binding, const run::Sampler& sampler, ir::ImageShape shape)
-        : image_(*binding.image), swizzle_(binding.swizzle), sampler_(sampler), shape_(shape) {}
+        : image_(*binding.image), sampler_(sampler), shape_(shape) {}
 
     /// The level of detail for these derivatives of the coordinate, before any bias or clamp.
     double level_of_detail(const Point& coordinate, const Point& along_x, const Point& along_y) const;
@@ -75,10 +75,8 @@ private:
     Colour wrapped_texel(const Place& place, TexelIndex index) const;
     Colour cube_texel(const Place& place, const TexelIndex& index) const;
     Colour read(size_t offset) const;
-    Colour swizzled(const Colour& colour) const;
 
     const run::Image& image_;
-    const std::array<run::Swizzle, 4>& swizzle_;
     const run::Sampler& sampler_;
     ir::ImageShape shape_;
 };

@@ -28,7 +28,7 @@ uint64_t fetch(const run::Attribute& attribute, uint64_t element, uint32_t chann
     return ir::truncate_to(scalar, word);
 }
 
-void fetch_attributes(Executor& shader, const run::Draw& draw, uint32_t instance, uint32_t first, uint32_t count) {
+void fetch_attributes(Executor& shader, const run::Draw& draw, uint32_t first, uint32_t count) {
     for (const run::Attribute& attribute : draw.attributes) {
         const bool is_wide = attribute.format.bits == 64;
         for (uint32_t channel = 0; channel < (is_wide ? attribute.format.channels : components_in_location);
@@ -40,8 +40,7 @@ void fetch_attributes(Executor& shader, const run::Draw& draw, uint32_t instance
             }
             uint64_t* lanes = shader.values().overwrite(input->cell);
             for (uint32_t lane = 0; lane < count; ++lane) {
-                lanes[lane] =
-                    fetch(attribute, attribute.per_instance ? instance : first + lane, channel, input->scalar);
+                lanes[lane] = fetch(attribute, first + lane, channel, input->scalar);
             }
         }
     }
@@ -108,7 +107,7 @@ std::optional<Diagnostic> shade_vertices(Executor& shader, const run::Draw& draw
         const uint32_t count = std::min(draw.vertex_count - done, shader.batch_size());
         const uint32_t first = draw.first_vertex + done;
         shader.start(count);
-        fetch_attributes(shader, draw, instance, first, count);
+        fetch_attributes(shader, draw, first, count);
         for (const BuiltIn kind : {BuiltIn::VertexIndex, BuiltIn::VertexId}) {
             shader.set_built_in(kind, [&](uint32_t lane, uint32_t) { return first + lane; });
         }

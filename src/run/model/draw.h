@@ -31,7 +31,6 @@ struct Attribute {
     Format format;          ///< Has 64-bit channels exactly where the input has; those are then all present.
     Buffer data;
     uint32_t stride = 0;  ///< 0 gives every vertex the same value.
-    bool per_instance = false;
 };
 
 /// Clip-space y = -1 maps to row `y`, and +1 to row `y + height`; a negative height turns the picture over.
@@ -60,7 +59,6 @@ struct Rasteriser {
 struct DepthTest {
     Image* target = nullptr;  ///< Without one, there is no test.
     Compare compare = Compare::Less;
-    bool write = true;
 };
 
 struct Draw {

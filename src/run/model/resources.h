@@ -76,8 +76,6 @@ struct Sampler {
     std::optional<Compare> compare;
 };
 
-enum class Swizzle : uint8_t { Red, Green, Blue, Alpha, Zero, One };
-
 /// What fills one descriptor.
 struct Binding {
     uint32_t set = 0;
@@ -87,9 +85,6 @@ struct Binding {
     Buffer* buffer = nullptr;  ///< For a uniform or storage block.
     Image* image = nullptr;
     Sampler sampler;  ///< For a sampler or a sampled image.
-
-    /// Applied to what is sampled, gathered or fetched from a texture, after any comparison.
-    std::array<Swizzle, 4> swizzle = {Swizzle::Red, Swizzle::Green, Swizzle::Blue, Swizzle::Alpha};
 };
 
 }  // namespace sheen::run

@@ -59,13 +59,6 @@ VkImageViewType view_type_of(const ir::ImageShape& shape) {
     }
 }
 
-VkComponentSwizzle vulkan_swizzle(Swizzle swizzle) {
-    constexpr VkComponentSwizzle in_order[] = {VK_COMPONENT_SWIZZLE_R,    VK_COMPONENT_SWIZZLE_G,
-                                               VK_COMPONENT_SWIZZLE_B,    VK_COMPONENT_SWIZZLE_A,
-                                               VK_COMPONENT_SWIZZLE_ZERO, VK_COMPONENT_SWIZZLE_ONE};
-    return in_order[static_cast<size_t>(swizzle)];
-}
-
 }  // namespace
 
 Job::BufferCopy& Job::copy_of(const Buffer& contents) {
@@ -150,8 +143,7 @@ VkImage Job::create_image(const Image& image, spv::Dim dim, VkImageUsageFlags us
     return handle;
 }
 
-VkImageView Job::view_of(Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
-                         VkComponentMapping swizzle) {
+VkImageView Job::view_of(Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage) {
     const bool is_sampled = usage == VK_IMAGE_USAGE_SAMPLED_BIT;
     ImageCopy& copy = images_[{&image, shape.dim, usage}];
     if (copy.handle == VK_NULL_HANDLE) {
@@ -164,7 +156,6 @@ VkImageView Job::view_of(Image& image, const ir::ImageShape& shape, VkImageUsage
         .image = copy.handle,
         .viewType = view_type_of(shape),
         .format = device.image_format(image, features_for(usage)),
-        .components = swizzle,
         .subresourceRange = {aspect_of(image), 0, is_sampled ? image.levels : 1, 0, layers},
     };
     return device.create(device.api.vkCreateImageView, device.api.vkDestroyImageView, info, lifetime);
@@ -172,18 +163,12 @@ VkImageView Job::view_of(Image& image, const ir::ImageShape& shape, VkImageUsage
 
 VkImageView Job::texture(const Binding& binding, const ir::ImageShape& shape) {
     require(!shape.multisampled, "multisampled images");
-    if (shape.storage) {
-        return view_of(*binding.image, shape, VK_IMAGE_USAGE_STORAGE_BIT, {});
-    }
-    const auto [red, green, blue, alpha] = binding.swizzle;
-    return view_of(*binding.image, shape, VK_IMAGE_USAGE_SAMPLED_BIT,
-                   {vulkan_swizzle(red), vulkan_swizzle(green), vulkan_swizzle(blue), vulkan_swizzle(alpha)});
+    return view_of(*binding.image, shape, shape.storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT);
 }
 
 VkImageView Job::target(Image& image) {
     return view_of(image, {},
-                   image.is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-                   {});
+                   image.is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
 }
 
 VkSampler Job::sampler(const Sampler& sampler, bool has_integer_border) {

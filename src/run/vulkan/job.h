@@ -46,7 +46,7 @@ private:
     };
 
     BufferCopy& copy_of(const Buffer& contents);
-    VkImageView view_of(Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage, VkComponentMapping swizzle);
+    VkImageView view_of(Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage);
     VkImage create_image(const Image& image, spv::Dim dim, VkImageUsageFlags usage);
 
     std::map<const Buffer*, BufferCopy> buffers_;

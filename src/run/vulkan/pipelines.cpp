@@ -53,8 +53,7 @@ struct VertexInput {
             require(attribute.location < device.features.limits.maxVertexInputAttributes, "this many vertex inputs");
             const VkFormat format = device.buffer_format(attribute.format, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT);
             attributes.push_back({attribute.location, count_of(buffers), format});
-            buffers.push_back({count_of(buffers), attribute.stride,
-                               attribute.per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX});
+            buffers.push_back({count_of(buffers), attribute.stride, VK_VERTEX_INPUT_RATE_VERTEX});
         }
     }
 
@@ -136,9 +135,9 @@ Pipelines::State Pipelines::state_of(const Draw& draw) {
 
     add(draw.topology, draw.patch_size, draw.attributes.size());
     add(draw.rasteriser.front_face, draw.rasteriser.clip_z_from_minus_one, draw.rasteriser.last_vertex_provokes);
-    add(draw.depth.target != nullptr, draw.depth.compare, draw.depth.write);
+    add(draw.depth.target != nullptr, draw.depth.compare);
     for (const Attribute& attribute : draw.attributes) {
-        add(attribute.location, attribute.stride, attribute.per_instance);
+        add(attribute.location, attribute.stride);
         add_format(attribute.format);
     }
     for (const Image* target : draw.targets) {
@@ -211,7 +210,7 @@ VkPipeline Pipelines::create_graphics(const Draw& draw) {
     const VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = depth_target != nullptr,
-        .depthWriteEnable = draw.depth.write,
+        .depthWriteEnable = VK_TRUE,
         .depthCompareOp = static_cast<VkCompareOp>(draw.depth.compare),
     };
     constexpr VkColorComponentFlags all_channels =

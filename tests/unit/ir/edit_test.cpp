@@ -185,14 +185,13 @@ TEST_F(Edit, ACloneJumpsToItsOwnConstructsAndToTheSameOuterOnes) {
 TEST_F(Edit, CloningAFunctionIntoABlockTurnsReturnsIntoExits) {
     read("%a: i32 = ineg %x [relaxed]; if %c { return 1 }; return %a");
     const TypeId type = module()[function()].type;
-    const Fragment original = extract_all(module(), body());
-    Builder builder(module(), Cursor::end(body()));
+    Builder builder(module(), Cursor::start(body()));
     const ValueId block = builder.block({&type, 1});
-    builder.exit(function(), module().results(block));
 
     ValueMap map;
     map.set(function(), block);
-    clone(module(), original, map).reinsert(Cursor::end(module().body(block)));
+    clone(module(), Cursor::after(block), Cursor::end(body()), map).reinsert(Cursor::end(module().body(block)));
+    builder.exit(function(), module().results(block));
     EXPECT_EQ(result(), "%1: i32 = block ^1 { %a: i32 = ineg %x [relaxed]; if %c { exit ^1 1 }; exit %a }; return %1");
 }
 
