@@ -93,6 +93,9 @@ Expr* execution_scope(Unit& unit, Expr* scope) {
     check_scope_exists(unit, scope);
     if (!is_scope(unit, scope, spv::Scope::Workgroup) && !is_scope(unit, scope, spv::Scope::Subgroup)) {
         unit.refuse_if_reached("a barrier can wait only for a workgroup or a subgroup");
+    } else if (unit.options.target.spirv_minor < 3 &&
+               !unit.language.is_in(feature::workgroup_stages | Stage::TessControl)) {
+        unit.refuse_if_reached("before SPIR-V 1.3, only a stage with workgroups can wait at a barrier");
     }
     return scope;
 }

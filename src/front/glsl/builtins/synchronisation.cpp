@@ -105,8 +105,9 @@ Expr* expand_fixed_barrier(BuiltInCall& call) {
 
     Expr* scope = scope_word == 0 ? tree.default_scope() : memory_scope(call.unit, tree.u32(scope_word));
     Expr* semantics = tree.u32(kinds | acquire_release);
-    return call.instruction().op == Op::ControlBarrier ? call.emit({scope, scope, semantics})
-                                                       : call.emit({scope, semantics});
+    return call.instruction().op == Op::ControlBarrier
+               ? call.emit({execution_scope(call.unit, scope), scope, semantics})
+               : call.emit({scope, semantics});
 }
 
 Expr* expand_scoped_barrier(BuiltInCall& call) {
