@@ -105,6 +105,8 @@ private:
                                 .warnings = driver::WarningPolicy::Suppress,
                                 .optimisation = {.level = level_, .strict_floats = true}};
         options.glsl.target = shader_target;
+        // A script may bind a view of any format, but Vulkan's atomic operations need to know theirs.
+        const bool has_atomics = shader.text.find("Interlocked") != std::string::npos;
         options.hlsl = {.profile = {shader.stage, model_ / 10, model_ % 10},
                         .has_16_bit_types = part_.has_16_bit_types,
                         .row_major = part_.row_major,
@@ -113,7 +115,7 @@ private:
                         .layout = hlsl::Layout::DirectX,
                         .auto_binding = hlsl::AutoBinding::Direct3D,
                         .flatten_resource_arrays = true,
-                        .unknown_image_formats = true,
+                        .unknown_image_formats = !has_atomics,
                         .invert_w = true,
                         .semantic_lists = &lists};
         for (uint32_t index = 0; index < register_kinds.size(); ++index) {

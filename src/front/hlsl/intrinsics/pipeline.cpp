@@ -192,6 +192,14 @@ Expr* refuse(Call& call) {
 
 using enum Domain;
 
+/// No model from 4 on can run it. FXC lets it stand in a function that nothing calls, and DXC does not.
+Expr* make_noise(Call& call) {
+    if (!call.unit.follows_fxc()) {
+        return call.unit.error("shader model 6 has no 'noise'");
+    }
+    return call.unit.stage == nullptr ? call.real(0) : refuse(call);
+}
+
 // clang-format off
 constexpr Intrinsic functions[] = {
     {"ddx", "T", Floats, Op::Ddx, derivative},
@@ -221,8 +229,7 @@ constexpr Intrinsic functions[] = {
     {"vk::ext_execution_mode", "p.", Any, {}, execution_mode},
     {"vk::ext_execution_mode_id", "p.", Any, {}, execution_mode, 1},
     {"abort", ".", Any, {}, refuse},
-    {"noise", "V", Floats, {},
-        [](Call& call) { return call.unit.follows_fxc() && call.unit.stage == nullptr ? call.real(0) : refuse(call); }},
+    {"noise", "V", Floats, {}, make_noise},
     {"GetRenderTargetSampleCount", ".", Any, {}, refuse},
     {"GetRenderTargetSamplePosition", ".", Any, {}, refuse},
 };
