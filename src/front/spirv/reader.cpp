@@ -118,6 +118,7 @@ private:
             if (rest[at].opcode != spv::Op::Function) {
                 continue;
             }
+            const size_t start = at;
             const uint32_t control = definitions_.open(rest[at]).word();
             const ValueId function = module_.add_function(definitions_.type(rest[at].type), {}, rest[at].loc);
             if (control != 0) {
@@ -128,6 +129,19 @@ private:
                 const Instruction& parameter = rest[++at];
                 define(parameter, module_.create_parameter(module_.body(function), definitions_.type(parameter.type)));
             }
+            check_signature(rest.subspan(start, at + 1 - start));
+        }
+    }
+
+    /// The IR has no function types, so a function and its parameters must say all that its type does.
+    void check_signature(std::span<const Instruction> header) {
+        Operands operands = definitions_.open(header.front());
+        operands.word();
+        const Instruction* type = definitions_.source_of(operands.id(), spv::Op::TypeFunction);
+        const auto type_id_of = [](const Instruction& instruction) { return instruction.type.index(); };
+        if (type != nullptr && !std::ranges::equal(type->operands, header, {}, {}, type_id_of)) {
+            definitions_.fail("this function's result and parameters are not those of its type, %{}",
+                              type->result.index());
         }
     }
 
