@@ -60,7 +60,8 @@ public:
     /// Whether `#if` takes an unknown name for 0. In OpenGL ES it is an error.
     virtual bool allows_undefined_in_condition() const = 0;
 
-    /// Whether, as in C's compilers, no name of a macro is reserved and a macro may be defined anew with a warning.
+    /// Whether, as in C's compilers, no name of a macro is reserved, a macro may be defined anew with a warning, and
+    /// there is `__COUNTER__`.
     virtual bool has_lenient_macros() const { return false; }
 
     /// Whether the operands of `##` are expanded first, as FXC does it.

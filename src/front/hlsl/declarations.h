@@ -112,8 +112,9 @@ struct Template {
     Scope* scope = nullptr;
     ExtendedType* owner = nullptr;  ///< Of a member.
     std::vector<Parameter> parameters;
-    size_t position = 0;    ///< Of the declaration after the parameters.
-    size_t after_name = 0;  ///< Of a function's parameters, or of the arguments that a specialization matches.
+    size_t position = 0;          ///< Of the declaration after the parameters.
+    size_t after_name = 0;        ///< Of a function's parameters, or of the arguments that a specialization matches.
+    size_t after_first_name = 0;  ///< The same in its first declaration, which has the default arguments.
     bool is_defined = false;
     std::vector<const Template*> specializations;
     std::vector<Instance> instances;
@@ -124,6 +125,7 @@ struct Structure {
     std::vector<Member> members;
     const Type* base = nullptr;
     bool is_complete = false;
+    uint32_t bits_taken = 0;  ///< Of the last field, if more bit-fields may share it.
     uint64_t component_count = 0;
     uint64_t part_count = 0;
     const Type* stored = nullptr;  ///< Its form in a constant buffer with Direct3D's layout, once that is known.
@@ -141,6 +143,12 @@ struct Parameter : Declarator {
     Expr* alias = nullptr;
     Varying* input = nullptr;  ///< Of an entry point.
 
+    /// In a template, a default need only suit the instances that are called without it, so it is read at each such
+    /// call.
+    size_t default_position = 0;
+    Scope* default_scope = nullptr;
+
+    bool has_default() const { return initialiser != nullptr || default_position != 0; }
     bool is_passed() const { return alias == nullptr && !has(mesh_outputs); }
 };
 

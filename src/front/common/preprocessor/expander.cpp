@@ -91,9 +91,10 @@ void Expander::replace(const Token& name, Macro& macro) {
 
     const uint32_t first = work_size();
     spend(1 + first - base, name.loc);
-    if (macro.kind == Macro::Kind::Line) {
-        const uint32_t line = context_.sources.position_of(name.loc).line;
-        work_.push_back({TokenKind::Number, {}, context_.symbols.intern(std::to_string(line)), name.loc});
+    if (macro.kind == Macro::Kind::Line || macro.kind == Macro::Kind::Counter) {
+        const uint32_t number =
+            macro.kind == Macro::Kind::Line ? context_.sources.position_of(name.loc).line : counter_++;
+        work_.push_back({TokenKind::Number, {}, context_.symbols.intern(std::to_string(number)), name.loc});
     } else if (macro.kind == Macro::Kind::File) {
         work_.push_back(surroundings_.file_token());
         work_.back().loc = name.loc;

@@ -84,6 +84,7 @@ private:
     std::vector<Token> work_;  ///< The arguments, then the replacement so far, of each call in progress.
     size_t nesting_ = 0;
     size_t spent_ = 0;
+    uint32_t counter_ = 0;  ///< The next value of `__COUNTER__`.
     bool has_given_up_ = false;
 };
 

@@ -284,6 +284,16 @@ TokenKind Lexer::scan_string() {
     return TokenKind::Stray;
 }
 
+/// After the opening quote. One character, which may be escaped, is a number. Any other quote stands alone.
+TokenKind Lexer::scan_character() {
+    const char* const letter = at_ + (*at_ == '\\' ? 1 : 0);
+    if (is_line_end(letter) || letter[1] != '\'') {
+        return TokenKind::Stray;
+    }
+    at_ = letter + 2;
+    return TokenKind::Number;
+}
+
 TokenKind Lexer::scan_after_dot() {
     if (is(peek(), CharClass::Digit)) {
         // The rest of `.5e-3` reads like a number of its own, but for a second point.
@@ -311,6 +321,8 @@ TokenKind Lexer::scan_operator(char first) {
     switch (first) {
     case '"':
         return scan_string();
+    case '\'':
+        return scan_character();
     case '.':
         return scan_after_dot();
     case ':':

@@ -60,6 +60,7 @@ private:
     void scan_number();
     TokenKind scan_string();
     TokenKind scan_operator(char first);
+    TokenKind scan_character();
     TokenKind scan_after_dot();
 
     const char* at_ = nullptr;

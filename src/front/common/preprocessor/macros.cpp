@@ -95,6 +95,8 @@ Macro* MacroTable::find_predefined(Symbol name) {
         macro = arena_.make(Macro{.kind = Macro::Kind::Line, .is_body_read = true});
     } else if (spelling == "__FILE__") {
         macro = arena_.make(Macro{.kind = Macro::Kind::File, .is_body_read = true});
+    } else if (spelling == "__COUNTER__" && dialect_.has_lenient_macros()) {
+        macro = arena_.make(Macro{.kind = Macro::Kind::Counter, .is_body_read = true});
     } else if (const std::optional<int> value = dialect_.predefined_macro(spelling)) {
         const Token number{.kind = TokenKind::Number, .symbol = context_.symbols.intern(std::to_string(*value))};
         macro = arena_.make(Macro{.is_body_read = true, .body = {arena_.make(BodyPart{.token = number}), 1}});

@@ -24,7 +24,7 @@ struct BodyPart {
 };
 
 struct Macro {
-    enum class Kind : uint8_t { Object, Function, Line, File };
+    enum class Kind : uint8_t { Object, Function, Line, File, Counter };
 
     Kind kind = Kind::Object;
     bool is_variadic = false;  ///< The last parameter is `__VA_ARGS__`.

@@ -9,7 +9,7 @@ namespace {
 std::optional<uint64_t> cost_of_call(Unit& unit, const Routine& candidate, Exprs arguments) {
     const std::vector<Parameter>& parameters = candidate.parameters;
     if (arguments.size() > parameters.size() ||
-        (arguments.size() < parameters.size() && parameters[arguments.size()].initialiser == nullptr)) {
+        (arguments.size() < parameters.size() && !parameters[arguments.size()].has_default())) {
         return std::nullopt;
     }
     uint64_t total = 0;

@@ -452,17 +452,22 @@ Expr* initialise(Unit& unit, const Type* type, Exprs values) {
 
 Expr* construct_struct(Unit& unit, const Type* type, Exprs members) {
     ExprList fields;
+    const auto pad_to = [&](size_t count) {
+        while (fields.size() < count) {
+            fields.push_back(unit.zero(type->record->fields[fields.size()].type));
+        }
+    };
     for (size_t index = 0; index < members.size(); ++index) {
         const Member& member = structure_of(type)->members[index];
         if (member.bit_count == 0) {
+            pad_to(member.field);
             fields.push_back(members[index]);
-            continue;
+        } else {
+            pad_to(member.field + 1);
+            fields.back() = insert_bits(unit, fields.back(), member, members[index]);
         }
-        if (member.field == fields.size()) {
-            fields.push_back(unit.zero(type->record->fields[member.field].type));
-        }
-        fields.back() = insert_bits(unit, fields.back(), member, members[index]);
     }
+    pad_to(type->record->fields.size());
     return fields.empty() ? unit.zero(type) : unit.tree.construct(type, fields);
 }
 

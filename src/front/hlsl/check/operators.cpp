@@ -1,8 +1,5 @@
 #include "front/hlsl/check/operators.h"
 
-#include <charconv>
-
-#include "front/common/number.h"
 #include "front/hlsl/check/conversions.h"
 #include "front/hlsl/check/places.h"
 
@@ -11,17 +8,6 @@ namespace {
 
 using front::ByScalar;
 using enum TokenKind;
-
-std::optional<front::Number> read_literal(std::string_view spelling) {
-    if (!spelling.starts_with("0b") && !spelling.starts_with("0B")) {
-        return front::read_number(spelling);
-    }
-    front::Number number;
-    const auto [stop, error] = std::from_chars(spelling.begin() + 2, spelling.end(), number.integer, 2);
-    number.overflows = error == std::errc::result_out_of_range;
-    number.suffix = {stop, spelling.end()};
-    return error != std::errc::invalid_argument ? std::optional(number) : std::nullopt;
-}
 
 std::optional<Numeric> common_shape(Numeric left, Numeric right) {
     if (left.count() == 1 || right.count() == 1) {
@@ -194,40 +180,6 @@ const Type* common_arm_type(Unit& unit, Expr* condition, Expr*& if_true, Expr*& 
 }
 
 }  // namespace
-
-Expr* check_number(Unit& unit, std::string_view spelling) {
-    const std::optional<front::Number> number = read_literal(spelling);
-    const std::string suffix = number ? to_lower(number->suffix) : "";
-    if (number && number->is_float && (suffix.empty() || suffix == "f" || suffix == "h" || suffix == "l")) {
-        const Base half = unit.options.has_16_bit_types ? Base::Float16 : Base::Half;
-        const Base base = suffix.empty()  ? Base::LiteralFloat
-                          : suffix == "f" ? Base::Float
-                          : suffix == "h" ? half
-                                          : Base::Double;
-        return unit.tree.number(unit.types.scalar(base), number->real);
-    }
-
-    const auto longs = static_cast<size_t>(std::ranges::count(suffix, 'l'));
-    const bool is_unsigned = suffix.starts_with('u') || suffix.ends_with('u');
-    if (!number || number->is_float || longs > 2 || suffix.size() != longs + (is_unsigned ? 1 : 0)) {
-        return unit.error("'{}' is not a number", spelling);
-    }
-    if (number->overflows) {
-        return unit.error("'{}' is too large for any integer type", spelling);
-    }
-
-    Base base = number->integer > INT64_MAX ? Base::Uint64 : Base::LiteralInt;
-    if (suffix.empty() && unit.follows_fxc() && number->integer > INT32_MAX) {
-        const Base narrow = number->is_decimal ? Base::Int : Base::Uint;
-        return unit.tree.constant(unit.types.scalar(narrow),
-                                  unit.module.constant(scalar_of(narrow), number->integer & UINT32_MAX));
-    }
-    if (!suffix.empty()) {
-        const bool is_wide = (longs > 0 && !unit.follows_fxc()) || number->integer > UINT32_MAX;
-        base = base_for(ir::integer_scalar(is_wide ? 64 : 32, !is_unsigned));
-    }
-    return unit.tree.constant(unit.types.scalar(base), unit.module.constant(scalar_of(base), number->integer));
-}
 
 std::optional<Numeric> common_type(Unit& unit, Exprs operands, bool cuts_both) {
     std::optional<Numeric> common;

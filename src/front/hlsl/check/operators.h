@@ -1,11 +1,9 @@
-// The built-in operators, and literals. Each function passes an error on without a further word.
+// The built-in operators. Each function passes an error on without a further word.
 #pragma once
 
 #include "front/hlsl/unit.h"
 
 namespace sheen::hlsl {
-
-Expr* check_number(Unit& unit, std::string_view spelling);
 
 Expr* check_unary(Unit& unit, TokenKind op, Expr* operand);
 Expr* check_binary(Unit& unit, TokenKind op, Expr* left, Expr* right);

@@ -36,6 +36,9 @@ constexpr std::string_view unsupported_names[] = {
     "InterlockedAdd64", "InterlockedAnd64", "InterlockedOr64", "InterlockedXor64", "InterlockedMin64",
     "InterlockedMax64", "InterlockedExchange64", "InterlockedCompareExchange64", "InterlockedCompareStore64",
     "FeedbackTexture2D", "FeedbackTexture2DArray", "RWTexture2DMS", "RWTexture2DMSArray",
+    "GlobalRootSignature", "LocalRootSignature", "SubobjectToExportsAssociation", "StateObjectConfig",
+    "RaytracingShaderConfig", "RaytracingPipelineConfig", "RaytracingPipelineConfig1", "TriangleHitGroup",
+    "ProceduralPrimitiveHitGroup",
 };
 // clang-format on
 

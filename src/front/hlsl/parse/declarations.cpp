@@ -65,6 +65,10 @@ void Parser::parse_declaration(const Site& site) {
 void Parser::parse_declarators(TypeSpec spec, Attributes attributes, const Site& site) {
     do {
         Declarator declarator = begin_declarator(spec, attributes);
+        if (site.owner != nullptr && site.instance == nullptr && tokens_.at(Colon)) {
+            parse_padding(*site.owner, declarator);
+            continue;
+        }
         Scope* qualifier = site.statements == nullptr && site.instance == nullptr ? parse_qualifier() : nullptr;
         declarator.name = parse_declared_name();
         if (site.instance != nullptr && tokens_.at(Less)) {
@@ -155,6 +159,24 @@ Expr* Parser::parse_initialiser(Declarator& declarator) {
     return value;
 }
 
+/// What a local's name means in its own initialiser, or null if that is not supported. The initialiser overwrites
+/// whatever it stores there itself, so another variable can stand in.
+Expr* Parser::initialised_local() {
+    const Declarator& local = *initialised_.declarator;
+    if (initialised_.statements == nullptr || local.has({Modifier::Static, Modifier::Auto}) ||
+        is_incomplete(local.type) || holds_resources(local.type) ||
+        local.type->holds.has({front::Holds::UnsizedArray, front::Holds::Opaque}) ||
+        innermost(local.type)->is(TypeKind::String)) {
+        return nullptr;
+    }
+    if (initialised_.stand_in == nullptr) {
+        initialised_.stand_in = unit_.add_variable(unit_.text(local.name), local.type, local.loc);
+        initialised_.statements->push_back(
+            tree_.arena.make(front::DeclareStmt{{front::StmtKind::Declare, local.loc}, initialised_.stand_in}));
+    }
+    return local.type->is_error() ? tree_.error() : tree_.variable(initialised_.stand_in);
+}
+
 /// Inner braces mean nothing.
 void Parser::parse_initialiser_list(ExprList& values) {
     const front::TokenStream::Nesting nesting(tokens_);
@@ -192,7 +214,7 @@ void Parser::parse_variable(Declarator declarator, const Site& site, Scope* qual
         tokens_.advance();
     } else if (tokens_.accept(Equal) && !accept(Keyword::SamplerState)) {
         const front::Override in_scope(names_.view.scope, qualifier != nullptr ? qualifier : names_.view.scope);
-        const front::Override in_initialiser(initialised_, declarator.name);
+        const front::Override in_initialiser(initialised_, Initialised{&declarator, site.statements});
         declarator.initialiser = parse_initialiser(declarator);
     } else if (tokens_.at(LeftBrace) && site.owner == nullptr) {
         skip_balanced();

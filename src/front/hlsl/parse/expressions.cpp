@@ -1,7 +1,5 @@
 // Operands, calls and overloaded operators.
 
-#include <cctype>
-
 #include "front/hlsl/check/calls.h"
 #include "front/hlsl/check/conversions.h"
 #include "front/hlsl/check/operators.h"
@@ -45,36 +43,6 @@ Expr* Parser::parse_operand() {
     }
     tokens_.fail_expecting("an expression");
     return tree_.error();
-}
-
-/// The token may end in a swizzle, as `0.5.xxx` and `1.rr` do.
-Expr* Parser::parse_number() {
-    const std::string_view spelling = unit_.text(tokens_.advance().symbol);
-    const size_t dot = spelling.rfind('.');
-    const std::string_view swizzle = dot != std::string_view::npos ? spelling.substr(dot + 1) : "";
-    if (swizzle.empty() || swizzle.find_first_not_of("xyzwrgba") != std::string_view::npos) {
-        return check_number(unit_, spelling);
-    }
-    Expr* number = check_number(unit_, spelling.substr(0, dot));
-    return number->is_error() ? number : check_selection(unit_, number, unit_.context.symbols.intern(swizzle));
-}
-
-Expr* Parser::parse_string() {
-    std::string text;
-    while (tokens_.at(String)) {
-        const std::string_view spelling = unit_.text(tokens_.advance().symbol);
-        for (size_t at = 1; at + 1 < spelling.size(); ++at) {
-            const bool is_escaped = spelling[at] == '\\';
-            const char letter = spelling[at += is_escaped ? 1 : 0];
-            if (is_escaped && letter == 'x' && !unit_.follows_fxc() &&
-                std::isxdigit(static_cast<unsigned char>(spelling[at + 1])) == 0) {
-                return unit_.error("'\\x' needs a hexadecimal digit after it");
-            }
-            const size_t control = is_escaped ? std::string_view("abfnrtv").find(letter) : std::string_view::npos;
-            text += control != std::string_view::npos ? "\a\b\f\n\r\t\v"[control] : letter;
-        }
-    }
-    return tree_.constant(tree_.types.string(), unit_.module.string(text));
 }
 
 Expr* Parser::parse_sizeof() {
@@ -348,7 +316,11 @@ Expr* Parser::call(const Name& name, Expr* object, Exprs arguments, const Intrin
             callee.self->passing = front::Passing::InOut;
         }
     }
-    return object != nullptr && object->is_error() ? object : emit_call(unit_, callee, object, arguments);
+    const ExprList all = with_defaults(callee, arguments);
+    if ((object != nullptr && object->is_error()) || std::ranges::any_of(all, &Expr::is_error)) {
+        return tree_.error();
+    }
+    return emit_call(unit_, callee, object, all);
 }
 
 /// Null unless the source defines the operator for `object`.

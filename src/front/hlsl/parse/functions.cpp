@@ -20,8 +20,7 @@ void Parser::parse_function(Declarator result, const Site& site, Scope* qualifie
     }
     while (!tokens_.at(RightParen) && !tokens_.at(End) && (routine.parameters.empty() || tokens_.accept(Comma))) {
         const Parameter& parameter = routine.parameters.emplace_back(parse_parameter());
-        if (parameter.initialiser == nullptr && routine.parameters.size() > 1 &&
-            (&parameter - 1)->initialiser != nullptr) {
+        if (!parameter.has_default() && routine.parameters.size() > 1 && (&parameter - 1)->has_default()) {
             unit_.error_at(parameter.loc, "a parameter after one with a default needs a default too");
         }
     }
@@ -29,9 +28,13 @@ void Parser::parse_function(Declarator result, const Site& site, Scope* qualifie
     if (word_at().modifiers.has(Modifier::Const)) {
         tokens_.advance();
     }
+    if (!unit_.follows_fxc()) {
+        result.type = parse_dimensions(result.type);
+    }
     parse_annotations(result, false);
-    if (result.has(Modifier::Auto) || result.type->is_unsized_array() || result.pack_offset ||
-        result.type->holds.has(front::Holds::Opaque)) {
+    if (result.type->holds.has(front::Holds::Opaque)) {
+        refuse(format_text("returning a '{}'", name_of(result.type)));
+    } else if (result.has(Modifier::Auto) || result.type->is_unsized_array() || result.pack_offset) {
         refuse("a result of this kind");
     }
     routine.result = result;
@@ -70,11 +73,12 @@ Parameter Parser::parse_parameter() {
     if (!parameter.has(Modifier::Out)) {
         parameter.modifiers |= Modifier::In;
     }
-    if (tokens_.accept(Equal)) {
-        if (tokens_.at(LeftBrace) && !unit_.follows_fxc() && !unit_.options.follows_glslang) {
-            unit_.error_at(tokens_.loc(), "from shader model 6, a default argument cannot be a list in braces");
-        }
-        parameter.initialiser = parse_initialiser(parameter);
+    if (is_in_instance_ && !parameter.type->is_unsized_array() && tokens_.accept(Equal)) {
+        parameter.default_position = tokens_.position();
+        parameter.default_scope = names_.view.scope;
+        tokens_.resume(end_of_parameter(tokens_.position()));
+    } else if (tokens_.accept(Equal)) {
+        parameter.initialiser = parse_default(parameter);
     }
 
     tree_.loc = parameter.loc;
@@ -90,6 +94,32 @@ Parameter Parser::parse_parameter() {
         unit_.error("a parameter cannot have an offset, nor an output a default");
     }
     return parameter;
+}
+
+Expr* Parser::parse_default(Parameter& parameter) {
+    if (tokens_.at(LeftBrace) && !unit_.follows_fxc() && !unit_.options.follows_glslang) {
+        unit_.error_at(tokens_.loc(), "from shader model 6, a default argument cannot be a list in braces");
+    }
+    return parse_initialiser(parameter);
+}
+
+/// Completes the arguments of a call to an instance of a template.
+ExprList Parser::with_defaults(const Routine& callee, Exprs arguments) {
+    ExprList all(arguments);
+    while (callee.is_instance && all.size() < callee.parameters.size()) {
+        Parameter parameter = callee.parameters[all.size()];
+        if (parameter.default_position == 0) {
+            all.push_back(parameter.initialiser != nullptr ? parameter.initialiser
+                                                           : unit_.error("this call needs more arguments"));
+            continue;
+        }
+        const Excursion at_default(*this, parameter.default_position, names_.view_from(parameter.default_scope));
+        all.push_back(parse_default(parameter));
+        if (!tokens_.at(Comma)) {
+            tokens_.expect(RightParen);
+        }
+    }
+    return all;
 }
 
 /// A second declaration is merged into the first, and left without a body.

@@ -67,7 +67,8 @@ Parser::Excursion::Excursion(Parser& parser, size_t position, Names::View view)
       had_failed_(parser.tokens_.has_failed()),
       view_(std::exchange(parser.names_.view, view)),
       loc_(parser.tree_.loc),
-      half_closed_(std::exchange(parser.half_closed_, 0)) {
+      half_closed_(std::exchange(parser.half_closed_, 0)),
+      initialised_(std::exchange(parser.initialised_, {})) {
     if (!had_failed_) {
         parser.tokens_.resume(position);
     }
@@ -85,6 +86,7 @@ Parser::Excursion::~Excursion() {
     parser_.names_.view = view_;
     parser_.tree_.loc = loc_;
     parser_.half_closed_ = half_closed_;
+    parser_.initialised_ = initialised_;
 }
 
 Symbol Parser::expect_name() {

@@ -53,6 +53,13 @@ private:
         Register place;
     };
 
+    /// A variable whose initialiser is being read.
+    struct Initialised {
+        const Declarator* declarator = nullptr;
+        StatementList* statements = nullptr;  ///< Null unless it is a local.
+        Variable* stand_in = nullptr;
+    };
+
     /// Parses somewhere else for as long as it lives.
     class Excursion {
     public:
@@ -70,6 +77,7 @@ private:
         Names::View view_;
         SourceLoc loc_;
         size_t half_closed_;
+        Initialised initialised_;
     };
 
     // Tokens: parser.cpp.
@@ -115,6 +123,7 @@ private:
     Scope* parse_qualifier();
     Symbol parse_declared_name();
     Expr* parse_initialiser(Declarator& declarator);
+    Expr* initialised_local();
     void parse_initialiser_list(ExprList& values);
     void parse_variable(Declarator declarator, const Site& site, Scope* qualifier);
     void parse_typedef(Attributes attributes);
@@ -128,28 +137,35 @@ private:
     // Functions: functions.cpp.
     void parse_function(Declarator result, const Site& site, Scope* qualifier);
     Parameter parse_parameter();
+    Expr* parse_default(Parameter& parameter);
+    ExprList with_defaults(const Routine& callee, Exprs arguments);
     void declare_function(Routine& routine, size_t position, bool must_exist);
 
     // Structs and enums: records.cpp.
     const Type* parse_struct(const Site& site);
     ExtendedType* struct_named(Symbol name, SourceLoc loc, bool is_defined_here, const Site& site);
     void add_member(ExtendedType& type, const Declarator& declarator, uint32_t bit_count);
+    void parse_padding(ExtendedType& type, const Declarator& declarator);
     const Type* parse_enum();
 
     // Templates: templates.cpp.
     void parse_template(const Site& site);
     void parse_template_parameters(Template& pattern);
     void survey_template(Template& pattern);
+    void redeclare(Template& first, const Template& later);
+    std::vector<uint64_t> signature_of(const Template& pattern);
     TemplateArguments parse_template_arguments();
     const Entity* instantiate(Template& pattern, TemplateArguments arguments);
     Scope* bind_parameters(const Template& pattern, TemplateArguments& arguments);
     void parse_instance(const Template& source, Scope* scope, Site site);
     void specialize_by_signature(const Template& pattern, Entity& instance);
+    void inherit_defaults(const Template& pattern, Scope* scope, Routine& routine);
     Routine* instantiate_for_call(Template& pattern, const Name& name, Exprs arguments);
     void deduce(const Template& pattern, size_t position, TemplateArgument given, TemplateArguments& found);
     void deduce_list(const Template& pattern, size_t position, std::span<const TemplateArgument> given,
                      TemplateArguments& found);
     size_t end_of_item(size_t position) const;
+    size_t end_of_parameter(size_t position) const;
 
     // Statements: statements.cpp.
     void check_body(Routine& routine);
@@ -171,6 +187,10 @@ private:
     front::Hints hints_of(Attributes attributes, bool is_loop);
     bool at_declaration();
 
+    // Literals: literals.cpp.
+    Expr* parse_number();
+    Expr* parse_string();
+
     // Expressions: expressions.cpp.
     Expr* parse_operand() override;
     Expr* parse_cast() override;
@@ -181,8 +201,6 @@ private:
     Expr* binary(TokenKind op, Expr* left, Expr* right) override;
     Expr* conditional(Expr* condition, Expr* if_true, Expr* if_false) override;
     Expr* assignment(TokenKind op, Expr* left, Expr* right) override;
-    Expr* parse_number();
-    Expr* parse_string();
     Expr* parse_sizeof();
     Expr* parse_named();
     Expr* parse_construction(const Type* type);
@@ -203,7 +221,7 @@ private:
     std::vector<std::pair<size_t, bool>> matrix_orders_;  ///< From which token on matrices are, or are not, row-major.
     std::vector<const ExtendedType*> built_in_structs_;
     size_t half_closed_ = 0;  ///< The `>>` of which one `>` has been taken.
-    Symbol initialised_;      ///< The variable whose initialiser is being read.
+    Initialised initialised_;
     bool is_in_instance_ = false;
     bool is_directly_in_switch_ = false;  ///< Rather than in a loop inside it.
 };

@@ -106,15 +106,12 @@ void Parser::add_member(ExtendedType& type, const Declarator& declarator, uint32
     if (bit_count != 0 && (!member.type->is_integer_scalar() || bit_count > width)) {
         unit_.error("a bit-field needs an integer type of at least {} bits", bit_count);
         member.bit_count = 0;
-    } else if (bit_count != 0 && !structure.members.empty()) {
-        const Member& previous = structure.members.back();
-        const uint32_t first_free = previous.first_bit + previous.bit_count;
-        if (previous.bit_count != 0 && ir::bit_width(previous.type->scalar) == width &&
-            first_free + bit_count <= width) {
-            member.field = previous.field;
-            member.first_bit = first_free;
-        }
+    } else if (bit_count != 0 && structure.bits_taken != 0 && ir::bit_width(fields.back().type->scalar) == width &&
+               structure.bits_taken + bit_count <= width) {
+        --member.field;
+        member.first_bit = structure.bits_taken;
     }
+    structure.bits_taken = member.first_bit + member.bit_count;
 
     if (member.field == fields.size()) {
         const Attribute* offset = member.attribute("vk::offset");
@@ -137,12 +134,25 @@ void Parser::add_member(ExtendedType& type, const Declarator& declarator, uint32
                  .loc = member.loc,
                  .member = static_cast<uint32_t>(structure.members.size())},
                 {});
+    } else if (bit_count != 0) {
+        return;  // It only takes up room.
     }
     type.holds_resources = type.holds_resources || holds_resources(member.type);
     structure.component_count =
         std::min<uint64_t>(structure.component_count + component_count(member.type), UINT32_MAX);
     structure.part_count = std::min<uint64_t>(structure.part_count + part_count(member.type), UINT32_MAX);
     structure.members.push_back(member);
+}
+
+/// A bit-field without a name. One of no bits ends the word.
+void Parser::parse_padding(ExtendedType& type, const Declarator& declarator) {
+    tree_.loc = tokens_.advance().loc;
+    const Expr* size = parse_conditional();
+    if (tree_.is_known(size) && tree_.integer_value(size) == 0) {
+        type.structure->bits_taken = 0;
+    } else {
+        add_member(type, declarator, size_in(size, 64));
+    }
 }
 
 const Type* Parser::parse_enum() {

@@ -55,7 +55,8 @@ void Parser::parse_template(const Site& site) {
         unit_.error_at(loc, "templates need HLSL 2021");
     }
     if (!tokens_.at(Less)) {
-        return refuse("an explicit instantiation");
+        Template instantiation;  // Instances are made when they are used, so asking for one changes nothing.
+        return survey_template(instantiation);
     }
     Template& pattern = unit_.templates.emplace_back(Template{.scope = names_.view.scope, .owner = site.owner});
     parse_template_parameters(pattern);
@@ -66,24 +67,17 @@ void Parser::parse_template(const Site& site) {
 
     const bool specializes = pattern.parameters.empty() || all_tokens_[pattern.after_name].kind == Less;
     const Entity* known = specializes ? names_.find(pattern.name) : names_.find_in_current_scope(pattern.name);
-    const auto has_same_signature = [&](const Template& other) {
-        const auto signature = [&](size_t start) {
-            const std::span rest = all_tokens_.subspan(start);
-            return std::span(rest.begin(), std::ranges::find(rest, RightParen, &front::Token::kind));
-        };
-        const auto spelling = [](const front::Token& token) { return std::pair(token.kind, token.symbol); };
-        return std::ranges::equal(signature(other.after_name), signature(pattern.after_name), {}, spelling, spelling);
-    };
     bool is_taken = false;
     for (; known != nullptr; known = known->earlier) {
         Template* first = known->pattern;
         if (first != nullptr && specializes) {
             first->specializations.push_back(&pattern);
             is_taken = true;
-        } else if (first != nullptr && first->kind == pattern.kind && !first->is_defined &&
-                   (pattern.kind == Template::Kind::Struct || has_same_signature(*first))) {
-            *first = pattern;
-            return;
+        } else if (first != nullptr && first->kind == pattern.kind && !(first->is_defined && pattern.is_defined) &&
+                   first->parameters.size() == pattern.parameters.size() &&
+                   (pattern.kind == Template::Kind::Struct ||
+                    (pattern.kind == Template::Kind::Function && signature_of(*first) == signature_of(pattern)))) {
+            return redeclare(*first, pattern);
         }
     }
     if (!specializes) {
@@ -92,6 +86,41 @@ void Parser::parse_template(const Site& site) {
     } else if (!is_taken) {
         unit_.error_at(loc, "'{}' is not a template", unit_.text(pattern.name));
     }
+}
+
+/// A definition takes the place of a declaration, but for the defaults that were given there.
+void Parser::redeclare(Template& first, const Template& later) {
+    for (size_t index = 0; index < first.parameters.size(); ++index) {
+        Template::Parameter& parameter = first.parameters[index];
+        parameter.name = later.is_defined ? later.parameters[index].name : parameter.name;
+        parameter.default_position = std::max(parameter.default_position, later.parameters[index].default_position);
+    }
+    if (later.is_defined) {
+        first.position = later.position;
+        first.after_name = later.after_name;
+        first.is_defined = true;
+        first.instances.clear();
+    }
+}
+
+/// The tokens of a function's parameters, in a form that is the same whatever they and the template's own are called.
+std::vector<uint64_t> Parser::signature_of(const Template& pattern) {
+    std::vector<uint64_t> signature;
+    for (size_t at = pattern.after_name; all_tokens_[at].kind != RightParen && all_tokens_[at].kind != End; ++at) {
+        const front::Token& token = all_tokens_[at];
+        const front::Token& before = all_tokens_[at - 1];
+        const bool follows_type = before.kind == Identifier ? words_[before.symbol].is_name()
+                                                            : before.kind == Greater || before.kind == ShiftRight;
+        const auto parameter = std::ranges::find(pattern.parameters, token.symbol, &Template::Parameter::name);
+        if (token.kind == Equal) {
+            at = end_of_parameter(at) - 1;
+        } else if (token.kind == Identifier && parameter != pattern.parameters.end()) {
+            signature.push_back(~static_cast<uint64_t>(parameter - pattern.parameters.begin()));
+        } else if (token.kind != Identifier || !follows_type) {
+            signature.push_back(uint64_t{token.symbol.index()} << 8 | static_cast<uint8_t>(token.kind));
+        }
+    }
+    return signature;
 }
 
 void Parser::parse_template_parameters(Template& pattern) {
@@ -135,7 +164,7 @@ void Parser::survey_template(Template& pattern) {
         } else if (at_name() || at(Keyword::Operator)) {
             is_qualified = all_tokens_[tokens_.position() - 1].kind == ColonColon;
             pattern.name = at_name() ? expect_name() : parse_declared_name();
-            pattern.after_name = tokens_.position();
+            pattern.after_name = pattern.after_first_name = tokens_.position();
         } else {
             tokens_.advance();
         }
@@ -178,6 +207,15 @@ size_t Parser::end_of_item(size_t position) const {
             return position;
         }
     }
+}
+
+/// The same for a function's parameter, whose default may hold a `>` that closes nothing.
+size_t Parser::end_of_parameter(size_t position) const {
+    position = end_of_item(position);
+    while (all_tokens_[position].kind == Greater || all_tokens_[position].kind == ShiftRight) {
+        position = end_of_item(position + 1);
+    }
+    return position;
 }
 
 TemplateArguments Parser::parse_template_arguments() {
@@ -263,6 +301,7 @@ const Entity* Parser::instantiate(Template& pattern, TemplateArguments arguments
 
     // Of the specializations that match, the one with the fewest parameters is taken for the most special.
     const Template* source = &pattern;
+    Scope* source_scope = scope;
     for (const Template* special : pattern.specializations) {
         if (all_tokens_[special->after_name].kind != Less ||
             (source != &pattern && source->parameters.size() < special->parameters.size())) {
@@ -275,14 +314,17 @@ const Entity* Parser::instantiate(Template& pattern, TemplateArguments arguments
             if (TemplateArguments matched = parse_template_arguments();
                 bind_parameters(pattern, matched) != nullptr && are_equal(tree_, matched, arguments)) {
                 source = special;
-                scope = own_scope;
+                source_scope = own_scope;
             }
         }
     }
 
-    parse_instance(*source, scope, {.instance = instance, .origin = &pattern, .arguments = &arguments});
+    parse_instance(*source, source_scope, {.instance = instance, .origin = &pattern, .arguments = &arguments});
     if (source == &pattern && instance->routine != nullptr) {
         specialize_by_signature(pattern, *instance);
+    }
+    if (instance->routine != nullptr) {
+        inherit_defaults(pattern, scope, *instance->routine);
     }
     pattern.instances[number].is_refused = unit_.refusal_count != refusals;
     return instance;
@@ -310,6 +352,22 @@ void Parser::specialize_by_signature(const Template& pattern, Entity& instance) 
     }
 }
 
+/// The default arguments of a template's first declaration serve its definition and its specializations.
+void Parser::inherit_defaults(const Template& pattern, Scope* scope, Routine& routine) {
+    size_t at = pattern.after_first_name;
+    for (Parameter& parameter : routine.parameters) {
+        if (all_tokens_[at].kind != LeftParen && all_tokens_[at].kind != Comma) {
+            return;
+        }
+        for (const size_t end = end_of_parameter(++at); at < end; ++at) {
+            if (all_tokens_[at].kind == Equal && !parameter.has_default() && !parameter.type->is_unsized_array()) {
+                parameter.default_position = at + 1;
+                parameter.default_scope = scope;
+            }
+        }
+    }
+}
+
 /// Null if the call cannot be to this template.
 Routine* Parser::instantiate_for_call(Template& pattern, const Name& name, Exprs arguments) {
     TemplateArguments found = name.arguments.value_or(TemplateArguments());
@@ -331,7 +389,7 @@ Routine* Parser::instantiate_for_call(Template& pattern, const Name& name, Exprs
                                      object_of(argument->type)->of->register_kind == 0;
                 deduce(pattern, position + 1, {{(is_read ? settle(unit_, argument) : argument)->type}}, found);
             }
-            position = end_of_item(position + 1);
+            position = end_of_parameter(position + 1);
         }
     }
     return instantiate(pattern, found)->routine;

@@ -373,8 +373,10 @@ Expr* Parser::report_undeclared(const Name& name) {
     if (is_unsupported(text)) {
         return unit_.refuse_at(name.loc, "'{}' is not supported", text);
     }
-    if (name.symbol == initialised_) {
-        return unit_.refuse_at(name.loc, "using '{}' in its own initialiser is not supported", text);
+    if (initialised_.declarator != nullptr && name.symbol == initialised_.declarator->name) {
+        Expr* local = initialised_local();
+        return local != nullptr ? local
+                                : unit_.refuse_at(name.loc, "using '{}' in its own initialiser is not supported", text);
     }
     if (text.find("16_t") != std::string_view::npos && !unit_.options.has_16_bit_types) {
         return unit_.error_at(name.loc, "'{}' needs -enable-16bit-types", text);

@@ -1,0 +1,138 @@
+// Numbers, characters and strings.
+
+#include <charconv>
+#include <limits>
+
+#include "front/common/number.h"
+#include "front/hlsl/check/places.h"
+#include "front/hlsl/parse/parser.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using enum TokenKind;
+
+/// HLSL has binary integers and hexadecimal floats too.
+std::optional<front::Number> read_literal(std::string_view spelling) {
+    const char radix = spelling.size() > 2 && spelling[0] == '0' ? to_lower(spelling[1]) : '0';
+    if (radix == 'x' && spelling.find_first_of("pP") != std::string_view::npos) {
+        front::Number number{.is_float = true};
+        const auto [stop, error] =
+            std::from_chars(spelling.begin() + 2, spelling.end(), number.real, std::chars_format::hex);
+        number.suffix = {stop, spelling.end()};
+        return error == std::errc() ? std::optional(number) : std::nullopt;
+    }
+    if (radix != 'b') {
+        return front::read_number(spelling);
+    }
+    front::Number number;
+    const auto [stop, error] = std::from_chars(spelling.begin() + 2, spelling.end(), number.integer, 2);
+    number.overflows = error == std::errc::result_out_of_range;
+    number.suffix = {stop, spelling.end()};
+    return error != std::errc::invalid_argument ? std::optional(number) : std::nullopt;
+}
+
+Expr* check_number(Unit& unit, std::string_view spelling) {
+    const std::optional<front::Number> number = read_literal(spelling);
+    const std::string suffix = number ? to_lower(number->suffix) : "";
+    if (number && number->is_float && (suffix.empty() || suffix == "f" || suffix == "h" || suffix == "l")) {
+        const Base half = unit.options.has_16_bit_types ? Base::Float16 : Base::Half;
+        const Base base = suffix.empty()  ? Base::LiteralFloat
+                          : suffix == "f" ? Base::Float
+                          : suffix == "h" ? half
+                                          : Base::Double;
+        return unit.tree.number(unit.types.scalar(base), number->real);
+    }
+
+    const auto longs = static_cast<size_t>(std::ranges::count(suffix, 'l'));
+    const bool is_unsigned = suffix.starts_with('u') || suffix.ends_with('u');
+    if (!number || number->is_float || longs > 2 || suffix.size() != longs + (is_unsigned ? 1 : 0)) {
+        return unit.error("'{}' is not a number", spelling);
+    }
+    if (number->overflows) {
+        return unit.error("'{}' is too large for any integer type", spelling);
+    }
+
+    Base base = number->integer > INT64_MAX ? Base::Uint64 : Base::LiteralInt;
+    if (suffix.empty() && unit.follows_fxc() && number->integer > INT32_MAX) {
+        const Base narrow = number->is_decimal ? Base::Int : Base::Uint;
+        return unit.tree.constant(unit.types.scalar(narrow),
+                                  unit.module.constant(scalar_of(narrow), number->integer & UINT32_MAX));
+    }
+    if (!suffix.empty()) {
+        const bool is_wide = (longs > 0 && !unit.follows_fxc()) || number->integer > UINT32_MAX;
+        base = base_for(ir::integer_scalar(is_wide ? 64 : 32, !is_unsigned));
+    }
+    return unit.tree.constant(unit.types.scalar(base), unit.module.constant(scalar_of(base), number->integer));
+}
+
+/// The text between the quotes, with C's escapes carried out. Nothing if a `\x` lacks its digits.
+std::optional<std::string> unquote(std::string_view spelling) {
+    std::string text;
+    const char* const end = spelling.end() - 1;
+    for (const char* at = spelling.begin() + 1; at < end;) {
+        if (*at++ != '\\') {
+            text += at[-1];
+            continue;
+        }
+        uint32_t code = 0;
+        const auto [stop, error] = *at == 'x' ? std::from_chars(at + 1, end, code, 16)
+                                              : std::from_chars(at, at + std::min<ptrdiff_t>(end - at, 3), code, 8);
+        if (error == std::errc()) {
+            text += static_cast<char>(code);
+            at = stop;
+        } else if (*at == 'x') {
+            return std::nullopt;
+        } else {
+            const size_t control = std::string_view("abfnrtv").find(*at);
+            text += control != std::string_view::npos ? "\a\b\f\n\r\t\v"[control] : *at;
+            ++at;
+        }
+    }
+    return text;
+}
+
+Expr* report_bad_escape(Unit& unit) {
+    return unit.error("'\\x' needs a hexadecimal digit after it");
+}
+
+}  // namespace
+
+/// The token may be a character, or end in a swizzle as `0.5.xxx` and `1.rr` do. Infinity is three tokens: `1.#INF`.
+Expr* Parser::parse_number() {
+    const std::string_view spelling = unit_.text(tokens_.advance().symbol);
+    if (spelling.starts_with('\'')) {
+        const std::optional<std::string> text = unquote(spelling);
+        return text ? check_number(unit_, std::to_string(static_cast<uint8_t>(text->front())))
+                    : report_bad_escape(unit_);
+    }
+    if (spelling == "1." && tokens_.at(Hash) && unit_.text(tokens_.peek(1).symbol) == "INF") {
+        tokens_.advance();
+        tokens_.advance();
+        return tree_.number(unit_.types.scalar(Base::LiteralFloat), std::numeric_limits<double>::infinity());
+    }
+
+    const size_t dot = spelling.rfind('.');
+    const std::string_view swizzle = dot != std::string_view::npos ? spelling.substr(dot + 1) : "";
+    if (swizzle.empty() || swizzle.find_first_not_of("xyzwrgba") != std::string_view::npos) {
+        return check_number(unit_, spelling);
+    }
+    Expr* number = check_number(unit_, spelling.substr(0, dot));
+    return number->is_error() ? number : check_selection(unit_, number, unit_.context.symbols.intern(swizzle));
+}
+
+Expr* Parser::parse_string() {
+    std::string text;
+    while (tokens_.at(String)) {
+        const std::string_view spelling = unit_.text(tokens_.advance().symbol);
+        const std::optional<std::string> part = unquote(spelling);
+        if (!part && !unit_.follows_fxc()) {
+            return report_bad_escape(unit_);
+        }
+        text += part ? *part : spelling.substr(1, spelling.size() - 2);
+    }
+    // A null character ends it, in SPIR-V as in C.
+    return tree_.constant(tree_.types.string(), unit_.module.string(text.substr(0, text.find('\0'))));
+}
+
+}  // namespace sheen::hlsl
