@@ -305,7 +305,7 @@ bool check_writable(Unit& unit, const Expr* place) {
     return reason.empty();
 }
 
-bool check_readable(Unit& unit, const Expr* expr) {
+bool check_readable(Unit& unit, const Expr* expr, bool is_argument) {
     const Type* type = expr->type;
     if (type->is(TypeKind::Void) || type->is(TypeKind::String)) {
         unit.error(expr->loc, "an expression of type '{}' cannot be used as a value", name_of(type));
@@ -323,11 +323,15 @@ bool check_readable(Unit& unit, const Expr* expr) {
                    type->is_unsized_array() ? "an array without a size" : "a block");
         return false;
     }
-    if (front::memory_qualifiers(expr).has(Memory::WriteOnly)) {
-        unit.error(expr->loc, "cannot read '{}': it is writeonly", name_of_place(unit, expr));
-        return false;
+    if (!front::memory_qualifiers(expr).has(Memory::WriteOnly)) {
+        return true;
     }
-    return true;
+    if (is_argument && !unit.options.opengl_rules) {
+        unit.context.diagnostics.warning(expr->loc, "'{}' is read, but it is writeonly", name_of_place(unit, expr));
+        return true;
+    }
+    unit.error(expr->loc, "cannot read '{}': it is writeonly", name_of_place(unit, expr));
+    return false;
 }
 
 std::optional<StorageClass> storage_of(const Expr* expr) {

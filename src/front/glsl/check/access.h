@@ -20,8 +20,9 @@ Expr* length_of(Unit& unit, Expr* base, Scalar scalar);
 /// Reports why `place` cannot be assigned to, if it cannot.
 bool check_writable(Unit& unit, const Expr* place);
 
-/// Reports why `expr` has no value to use, if it has none.
-bool check_readable(Unit& unit, const Expr* expr);
+/// Reports why `expr` has no value to use, if it has none. glslc lets an argument be `writeonly`, so under Vulkan's
+/// rules that is only a warning.
+bool check_readable(Unit& unit, const Expr* expr, bool is_argument = false);
 
 /// The storage class that a place lies in; nothing if `expr` is no place.
 std::optional<spv::StorageClass> storage_of(const Expr* expr);

@@ -82,7 +82,7 @@ Expr* pass(Unit& unit, const Parameter& parameter, Expr* argument, const Signatu
     if (parameter.passing != Passing::In && !is_opaque && !check_writable(unit, argument)) {
         return tree.error();
     }
-    if (parameter.passing != Passing::Out && !check_readable(unit, argument)) {
+    if (parameter.passing != Passing::Out && !check_readable(unit, argument, true)) {
         return tree.error();
     }
     if (parameter.passing != Passing::In) {
