@@ -30,6 +30,7 @@ Definitions::Definitions(const Binary& binary, Module& target, Diagnostics& repo
             loc = instruction.loc;
             fail("%{} is defined twice", instruction.result.index());
         }
+        has_groups_ |= instruction.opcode == spv::Op::DecorationGroup;
     }
 }
 
@@ -155,7 +156,7 @@ void Definitions::read_group_decoration(Operands& operands) {
 
 /// An id that nothing defines may have been taken out with the debug information, so that is no fault.
 void Definitions::add_annotation(ResultId target, const Annotation& annotation) {
-    if (entries_.get(target).source == nullptr) {
+    if (entries_.get(target).source == nullptr || (has_groups_ && is_repeated(target, annotation))) {
         return;
     }
     uint32_t& list = entries_[target].annotations;
@@ -164,6 +165,15 @@ void Definitions::add_annotation(ResultId target, const Annotation& annotation) 
         annotations_.emplace_back();
     }
     annotations_[list].push_back(annotation);
+}
+
+/// Groups may give one decoration twice, which nothing else may.
+bool Definitions::is_repeated(ResultId target, const Annotation& annotation) {
+    const std::span<const uint32_t> parameters = rest_of(annotation).rest();
+    std::vector<uint32_t> key = {target.index(), annotation.member.value_or(UINT32_MAX),
+                                 annotation.kind ? spv::word(*annotation.kind) : UINT32_MAX};
+    key.insert(key.end(), parameters.begin(), parameters.end());
+    return !seen_annotations_.insert(std::move(key)).second;
 }
 
 Operands Definitions::rest_of(const Annotation& annotation) {

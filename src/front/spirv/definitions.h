@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "front/spirv/binary.h"
@@ -91,12 +92,15 @@ private:
     };
 
     void add_annotation(ResultId target, const Annotation& annotation);
+    bool is_repeated(ResultId target, const Annotation& annotation);
     void read_group_decoration(Operands& operands);
     Operands rest_of(const Annotation& annotation);
 
     SideTable<ResultId, Entry> entries_;
     std::vector<std::vector<Annotation>> annotations_;  ///< The first list is empty.
+    std::set<std::vector<uint32_t>> seen_annotations_;  ///< Only kept if there are groups.
     uint32_t deepest_mention_ = 0;
+    bool has_groups_ = false;
     bool has_volatile_memory_ = false;
 };
 
