@@ -15,6 +15,15 @@ set(start_up_script "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld")
 target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/start_up.cpp>)
 set(start_up_options -static -fuse-ld=bfd "-T${start_up_script}"
     LINKER:--gc-sections,--wrap=_dl_non_dynamic_init,-z,norelro,-z,noseparate-code "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("
+    #include <cstdlib>
+    static_assert(__GLIBC__ == 2 && __GLIBC_MINOR__ == 36 && __x86_64__ && __LP64__);
+    int main() {}" SHEEN_KNOWS_GLIBC)
+if(SHEEN_KNOWS_GLIBC)
+    target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/glibc_start.cpp>)
+    list(APPEND start_up_options LINKER:--wrap=__libc_start_main)
+endif()
 target_link_options(sheen PRIVATE "$<$<CONFIG:Release>:${start_up_options}>")
 add_custom_command(TARGET sheen POST_BUILD
     COMMAND "${CMAKE_OBJCOPY}" "$<TARGET_FILE:sheen>" "$<TARGET_FILE:sheen>.whole"
