@@ -11,9 +11,10 @@ if(SHEEN_COMPANIONS)
 endif()
 
 # Starting takes longer than compiling a small shader. docs/performance.md says what each of these saves.
-set(start_up_script "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld")
+set(start_up_scripts "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld" "${PROJECT_SOURCE_DIR}/cmake/no_exception_pool.ld")
+list(TRANSFORM start_up_scripts PREPEND -T OUTPUT_VARIABLE script_options)
 target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/start_up.cpp>)
-set(start_up_options -static -fuse-ld=bfd "-T${start_up_script}"
+set(start_up_options -static -fuse-ld=bfd ${script_options}
     LINKER:--gc-sections,--wrap=_dl_non_dynamic_init,-z,norelro,-z,noseparate-code "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
 include(CheckCXXSourceCompiles)
 check_cxx_source_compiles("
@@ -26,10 +27,11 @@ if(SHEEN_KNOWS_GLIBC)
 endif()
 target_link_options(sheen PRIVATE "$<$<CONFIG:Release>:${start_up_options}>")
 add_custom_command(TARGET sheen POST_BUILD
-    COMMAND "${CMAKE_OBJCOPY}" "$<TARGET_FILE:sheen>" "$<TARGET_FILE:sheen>.whole"
+    COMMAND dd "if=$<TARGET_FILE:sheen>" "of=$<TARGET_FILE:sheen>.whole" bs=16M status=none
+    COMMAND chmod +x "$<TARGET_FILE:sheen>.whole"
     COMMAND "${CMAKE_COMMAND}" -E rename "$<TARGET_FILE:sheen>.whole" "$<TARGET_FILE:sheen>"
     VERBATIM)
-set_target_properties(sheen PROPERTIES LINK_DEPENDS "${start_up_script}" POSITION_INDEPENDENT_CODE OFF)
+set_target_properties(sheen PROPERTIES LINK_DEPENDS "${start_up_scripts}" POSITION_INDEPENDENT_CODE OFF)
 
 # The library. Its layers are joined into one object in which only the C interface is global, so that even the static
 # library cannot clash with a program's own names, or with its copy of fmt.
