@@ -12,6 +12,10 @@ target_compile_options(sheen_settings INTERFACE
     $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=80>  # A folder as one unit meets the usual limit.
     "$<$<CONFIG:>:-O2;-DNDEBUG>"
     $<$<BOOL:${SHEEN_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    # g++ would clear a struct of a hundred bytes with `rep stos`, which is slow to start.
+    target_compile_options(sheen_settings INTERFACE -mmemset-strategy=libcall:-1:noalign)
+endif()
 target_compile_definitions(sheen_settings INTERFACE SHEEN_VERSION="${PROJECT_VERSION}")
 target_include_directories(sheen_settings INTERFACE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -204,14 +204,14 @@ Module::Annotations& Module::annotations_of(ValueId value) {
 
 ValueId Module::create(Op op, TypeId type, Values operands, uint32_t detail, SourceLoc loc) {
     const Traits traits = info(op).traits;
-    const ValueId value = insts_.add({
-        .op = op,
-        .type = type,
-        .loc = loc,
-        .detail = traits.has(Trait::HasRegions) ? constructs_.add({}).index() : detail,
-        .operand_count = static_cast<uint32_t>(operands.size()),
-        .operand_data = arena.copy(operands).data(),
-    });
+    const ValueId value = insts_.add({});
+    Inst& inst = insts_[value];
+    inst.op = op;
+    inst.type = type;
+    inst.loc = loc;
+    inst.detail = traits.has(Trait::HasRegions) ? constructs_.add({}).index() : detail;
+    inst.operand_count = static_cast<uint32_t>(operands.size());
+    inst.operand_data = arena.copy(operands).data();
     if (traits.has(Trait::Jump)) {
         construct(ValueId(detail)).jumps.push_back(value);
     }

@@ -91,14 +91,18 @@ Expr* TreeBuilder::make(ExprKind kind, const Type* type, Exprs operands, uint32_
         diagnostics_.error(loc, "expression is nested more than {} deep", max_expression_depth);
         return error();
     }
-    return arena.make(Expr{.kind = kind,
-                           .is_non_uniform = is_non_uniform,
-                           .cost = static_cast<uint8_t>(cost),
-                           .depth = static_cast<uint16_t>(depth),
-                           .loc = loc,
-                           .detail = detail,
-                           .type = type,
-                           .operands = arena.copy(operands)});
+
+    // It is filled in place: copying it whole, just after its small fields were written, would stall the processor.
+    Expr* expr = arena.make_array<Expr>(1).data();
+    expr->kind = kind;
+    expr->is_non_uniform = is_non_uniform;
+    expr->cost = static_cast<uint8_t>(cost);
+    expr->depth = static_cast<uint16_t>(depth);
+    expr->loc = loc;
+    expr->detail = detail;
+    expr->type = type;
+    expr->operands = arena.copy(operands);
+    return expr;
 }
 
 Expr* TreeBuilder::error() {
