@@ -68,15 +68,16 @@ bool Features::has_stage(std::initializer_list<ExecutionModel> models) const {
 // Types and variables.
 
 ScalarSet Features::scalars_in(TypeId id) {
-    if (const std::optional<ScalarSet> known = scalars_.get(id)) {
+    const Type& type = module_[id];
+    if (type.is_numeric()) {
+        return type.scalar;
+    }
+    if (const std::optional<ScalarSet>& known = scalars_[id]) {
         return *known;
     }
 
-    const Type& type = module_[id];
     ScalarSet found;
-    if (type.is_numeric()) {
-        found = type.scalar;
-    } else if (type.kind == TypeKind::Struct) {
+    if (type.kind == TypeKind::Struct) {
         for (const Member& member : module_.types.definition(id).members) {
             found |= scalars_in(member.type);
         }

@@ -18,11 +18,6 @@ bool Parser::parse_shader() {
     return true;
 }
 
-const Word& Parser::word_at(size_t ahead) {
-    const front::Token& token = tokens_.peek(ahead);
-    return unit_.words[token.kind == TokenKind::Identifier ? token.symbol : Symbol()];
-}
-
 bool Parser::accept(Keyword keyword) {
     return at(keyword) && tokens_.accept(TokenKind::Identifier);
 }

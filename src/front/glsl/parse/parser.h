@@ -34,7 +34,11 @@ private:
     };
 
     // Words: parser.cpp.
-    const Word& word_at(size_t ahead = 0);
+    const Word& word_at(size_t ahead = 0) {
+        static constexpr Word no_word;
+        const front::Token& token = tokens_.peek(ahead);
+        return token.kind == TokenKind::Identifier ? unit_.words[token.symbol] : no_word;
+    }
     bool at(Keyword keyword) { return word_at().keyword == keyword; }
     bool accept(Keyword keyword);
     bool at_name(size_t ahead = 0);
