@@ -11,11 +11,13 @@ if(SHEEN_COMPANIONS)
 endif()
 
 # Starting takes longer than compiling a small shader. docs/performance.md says what each of these saves.
-set(start_up_scripts "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld" "${PROJECT_SOURCE_DIR}/cmake/no_exception_pool.ld")
+set(start_up_scripts "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld"
+    "${PROJECT_SOURCE_DIR}/cmake/no_exception_pool.ld")
 list(TRANSFORM start_up_scripts PREPEND -T OUTPUT_VARIABLE script_options)
 target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/start_up.cpp>)
 set(start_up_options -static -fuse-ld=bfd ${script_options}
-    LINKER:--gc-sections,--wrap=_dl_non_dynamic_init,-z,norelro,-z,noseparate-code "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
+    LINKER:--gc-sections,--wrap=_dl_non_dynamic_init,-z,norelro,-z,noseparate-code
+    "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
 include(CheckCXXSourceCompiles)
 check_cxx_source_compiles("
     #include <cstdlib>
