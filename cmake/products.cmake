@@ -13,9 +13,8 @@ endif()
 # Starting takes longer than compiling a small shader. docs/performance.md says what each of these saves.
 set(start_up_scripts "${PROJECT_SOURCE_DIR}/cmake/generated/start_up.ld"
     "${PROJECT_SOURCE_DIR}/cmake/no_exception_pool.ld")
-list(TRANSFORM start_up_scripts PREPEND -T OUTPUT_VARIABLE script_options)
 target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/start_up.cpp>)
-set(start_up_options -static -fuse-ld=bfd ${script_options}
+set(start_up_options -static -fuse-ld=bfd
     LINKER:--gc-sections,--wrap=_dl_non_dynamic_init,-z,norelro,-z,noseparate-code
     "LINKER:-Map=${PROJECT_BINARY_DIR}/sheen.map")
 include(CheckCXXSourceCompiles)
@@ -26,8 +25,10 @@ check_cxx_source_compiles("
 if(SHEEN_KNOWS_GLIBC)
     target_sources(sheen PRIVATE $<$<CONFIG:Release>:${PROJECT_SOURCE_DIR}/src/main/glibc_start.cpp>)
     list(APPEND start_up_options LINKER:--wrap=__libc_start_main)
+    list(PREPEND start_up_scripts "${PROJECT_SOURCE_DIR}/cmake/huge_page.ld")
 endif()
-target_link_options(sheen PRIVATE "$<$<CONFIG:Release>:${start_up_options}>")
+list(TRANSFORM start_up_scripts PREPEND -T OUTPUT_VARIABLE script_options)
+target_link_options(sheen PRIVATE "$<$<CONFIG:Release>:${start_up_options};${script_options}>")
 add_custom_command(TARGET sheen POST_BUILD
     COMMAND dd "if=$<TARGET_FILE:sheen>" "of=$<TARGET_FILE:sheen>.whole" bs=16M status=none
     COMMAND chmod +x "$<TARGET_FILE:sheen>.whole"

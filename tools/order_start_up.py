@@ -18,8 +18,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# The linker's output sections whose contents are put in order.
-ORDERED = (".text", ".rodata", ".data.rel.ro", ".data", ".bss")
+# The linker's output sections whose contents are put in order, and before which the ordered part goes. The code that
+# is used comes after the rest, and so lies next to the constants.
+ORDERED = {".text": ".fini", ".rodata": ".rodata", ".data.rel.ro": ".data.rel.ro", ".data": ".data", ".bss": ".bss"}
 LARGE = 64 * 1024
 
 # The shaders, by language. What the first language writes is the input of the last.
@@ -86,7 +87,7 @@ def commands_by_language(sheen: str, scratch: Path) -> dict[str, list[list[str]]
 
 def script_for(users: dict[Section, list[str]]) -> str:
     lines = ["/* Written by tools/order_start_up.py. */"]
-    for output in ORDERED:
+    for output, successor in ORDERED.items():
         groups = defaultdict(set)
         for section, languages in users.items():
             if section.output == output:
@@ -95,7 +96,7 @@ def script_for(users: dict[Section, list[str]]) -> str:
         lines.append(f"SECTIONS {{ {output}.start_up : {{")
         for title in sorted(groups, key=lambda title: (-title.count(","), title)):
             lines += [f"/* {title} */", *sorted(groups[title])]
-        lines.append(f"}} }} INSERT BEFORE {output};")
+        lines.append(f"}} }} INSERT BEFORE {successor};")
     return "\n".join(lines) + "\n"
 
 

@@ -10,6 +10,8 @@
 #include <span>
 
 #include <elf.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 using Main = int(int, char**, char**);
@@ -17,6 +19,7 @@ using Constructor = void(int, char**, char**);
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,modernize-avoid-c-arrays): glibc's names.
 extern "C" {
+extern const char __executable_start[], sheen_read_only_end[];
 extern void* __libc_stack_end;
 extern const uint64_t* _dl_random;
 extern long __x86_shared_non_temporal_threshold;
@@ -32,6 +35,14 @@ void __libc_init_first(int argc, char** argv, char** environment);
 /// It makes the place where a stack protector would look for its canary.
 __attribute__((no_stack_protector)) int __wrap___libc_start_main(Main* main, int argc, char** argv, void* /*init*/,
                                                                  void* /*fini*/, void* /*rtld_fini*/, void* stack_end) {
+    // If the program has to come from the disk, this lets it arrive as one page, which every later run then maps in
+    // one step: see cmake/huge_page.ld. It must come before any call.
+    long call = SYS_madvise;
+    asm volatile("syscall"
+                 : "+a"(call)
+                 : "D"(__executable_start), "S"(sheen_read_only_end - __executable_start), "d"(MADV_HUGEPAGE)
+                 : "rcx", "r11", "memory");
+
     // The kernel puts the environment after the arguments, and its own notes after that.
     environ = argv + argc + 1;
     char** last_variable = environ;
