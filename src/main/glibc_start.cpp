@@ -1,7 +1,7 @@
 // Starts glibc 2.36 on x86-64, linked statically, without asking the processor about itself.
 //
 // glibc's own start runs CPUID over a hundred times, mostly to learn the sizes of caches. A virtual machine traps each
-// one, and on an Intel host that is a quarter of a small compile. Here no feature is ever recorded, so the string and
+// one, and on an Intel host that is a sixth of a small compile. Here no feature is ever recorded, so the string and
 // mathematical functions are those that every x86-64 has. The names below are private to glibc: the build leaves this
 // file out for any other release.
 
