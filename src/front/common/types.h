@@ -124,7 +124,7 @@ struct Record {
 
     bool is_block = false;
     Packing packing = Packing::None;
-    uint32_t reference_alignment = 0;  ///< For a block that references point to.
+    uint32_t reference_alignment = 1;  ///< For a block that references point to.
 
     std::optional<uint32_t> find(Symbol field_name) const;
 };
