@@ -14,6 +14,9 @@ void legalise_operations(ir::Module& module, spv::Target target, Diagnostics& di
 bool passes_illegal_pointer(const ir::Module& module, ir::ValueId call);
 void inline_illegal_calls(ir::Module& module, std::vector<ir::ValueId> calls, Diagnostics& diagnostics);
 
+/// Removes the parameters whose types hold no data, with their arguments.
+void drop_empty_parameters(ir::Module& module);
+
 /// For Vulkan only.
 void legalise_resource_arrays(ir::Module& module, Diagnostics& diagnostics);
 

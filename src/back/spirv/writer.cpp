@@ -215,6 +215,7 @@ std::vector<uint32_t> write(Module& module, const WriterOptions& options, Diagno
         legalise_resource_arrays(module, diagnostics);
     }
     legalise_operations(module, options.target, diagnostics);
+    drop_empty_parameters(module);
     const ContinueBlocks continue_blocks = legalise_exits(module);
     return ModuleWriter(module, options, diagnostics).write(continue_blocks);
 }
