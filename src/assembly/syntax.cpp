@@ -91,7 +91,7 @@ void Syntax::end(std::span<const uint32_t> instruction) {
         declared_[ResultId(instruction[1])].scalar = float_type(after_result);
     } else if (opcode == spv::Op::ExtInstImport) {
         declared_[ResultId(instruction[1])].instructions = spv::instruction_set_named(spv::string_in(after_result));
-    } else if (opcode_->operands()[0].kind == Kind::IdResultType) {
+    } else if (!opcode_->operands().empty() && opcode_->operands()[0].kind == Kind::IdResultType) {
         const std::optional<Scalar> scalar = scalar_of(instruction[1]);
         declared_[ResultId(instruction[2])].scalar = scalar;
     }
