@@ -28,6 +28,9 @@ public:
 
         for (const ValueId global : module_.globals) {
             check_operation(global);
+            for (const ValueId initialiser : module_.operands(global)) {
+                may_be_named_outside_functions(initialiser, global);
+            }
         }
         for (const ValueId function : module_.functions) {
             function_ = function;
@@ -210,11 +213,20 @@ private:
         return true;
     }
 
+    /// The passes look only in functions for the uses of an invocation's own variables.
+    bool may_be_named_outside_functions(ValueId value, ValueId user) {
+        using enum spv::StorageClass;
+        const spv::StorageClass storage = module_.type_of(value).storage;
+        return require(
+            module_[value].op != Op::Variable || (storage != Private && storage != Input && storage != Output), user,
+            "names a private, input or output variable, which only code may do");
+    }
+
     bool use_module_values(Values values, ValueId user) {
         return std::ranges::all_of(values, [&](ValueId value) {
             value = module_.resolve(value);
             return require(!module_[value].parent, user, "needs a constant, not a value of a function") &&
-                   use_value(value, user);
+                   use_value(value, user) && may_be_named_outside_functions(value, user);
         });
     }
 
