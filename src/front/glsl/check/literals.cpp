@@ -1,7 +1,6 @@
 #include "front/glsl/check/literals.h"
 
-#include <charconv>
-
+#include "front/common/escapes.h"
 #include "front/common/number.h"
 
 namespace sheen::glsl {
@@ -23,26 +22,6 @@ constexpr Suffix suffixes[] = {
     {"uL", "Ul", Scalar::U64, feature::int64},   {"s", "S", Scalar::I16, feature::int16},
     {"us", "US", Scalar::U16, feature::int16},
 };
-
-/// Reads the escape that `text` begins with, after its backslash, and moves past it.
-char read_escape(std::string_view& text) {
-    constexpr std::string_view letters = "abfnrtv";
-    constexpr std::string_view controls = "\a\b\f\n\r\t\v";
-
-    const bool is_hex = text[0] == 'x';
-    const std::string_view digits = is_hex ? text.substr(1, 2) : text.substr(0, 3);
-    uint32_t code = 0;
-    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), code, is_hex ? 16 : 8);
-    if (error == std::errc()) {
-        text.remove_prefix(static_cast<size_t>(stop - text.data()));
-        return static_cast<char>(code);
-    }
-
-    const char letter = text[0];
-    text.remove_prefix(1);
-    const size_t known = letters.find(letter);
-    return known != std::string_view::npos ? controls[known] : letter;
-}
 
 }  // namespace
 
@@ -67,12 +46,8 @@ Expr* number_literal(Unit& unit, std::string_view spelling) {
 }
 
 Expr* string_literal(Unit& unit, std::string_view spelling) {
-    std::string text;
-    for (spelling = spelling.substr(1, spelling.size() - 2); !spelling.empty();) {
-        const char letter = spelling[0];
-        spelling.remove_prefix(1);
-        text += letter == '\\' && !spelling.empty() ? read_escape(spelling) : letter;
-    }
+    constexpr size_t max_hex_digits = 2;
+    const std::string text = front::unquote(spelling, max_hex_digits).text;
     return unit.tree.constant(unit.types.string(), unit.module.string(text));
 }
 

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <limits>
 
+#include "front/common/escapes.h"
 #include "front/common/number.h"
 #include "front/hlsl/check/places.h"
 #include "front/hlsl/parse/parser.h"
@@ -66,32 +67,6 @@ Expr* check_number(Unit& unit, std::string_view spelling) {
     return unit.tree.constant(unit.types.scalar(base), unit.module.constant(scalar_of(base), number->integer));
 }
 
-/// The text between the quotes, with C's escapes carried out. Nothing if a `\x` lacks its digits.
-std::optional<std::string> unquote(std::string_view spelling) {
-    std::string text;
-    const char* const end = spelling.end() - 1;
-    for (const char* at = spelling.begin() + 1; at < end;) {
-        if (*at++ != '\\') {
-            text += at[-1];
-            continue;
-        }
-        uint32_t code = 0;
-        const auto [stop, error] = *at == 'x' ? std::from_chars(at + 1, end, code, 16)
-                                              : std::from_chars(at, at + std::min<ptrdiff_t>(end - at, 3), code, 8);
-        if (error == std::errc()) {
-            text += static_cast<char>(code);
-            at = stop;
-        } else if (*at == 'x') {
-            return std::nullopt;
-        } else {
-            const size_t control = std::string_view("abfnrtv").find(*at);
-            text += control != std::string_view::npos ? "\a\b\f\n\r\t\v"[control] : *at;
-            ++at;
-        }
-    }
-    return text;
-}
-
 Expr* report_bad_escape(Unit& unit) {
     return unit.error("'\\x' needs a hexadecimal digit after it");
 }
@@ -102,9 +77,9 @@ Expr* report_bad_escape(Unit& unit) {
 Expr* Parser::parse_number() {
     const std::string_view spelling = unit_.text(tokens_.advance().symbol);
     if (spelling.starts_with('\'')) {
-        const std::optional<std::string> text = unquote(spelling);
-        return text ? check_number(unit_, std::to_string(static_cast<uint8_t>(text->front())))
-                    : report_bad_escape(unit_);
+        const front::Unquoted character = front::unquote(spelling);
+        const auto code = static_cast<uint8_t>(character.text.front());
+        return character.has_bad_escape ? report_bad_escape(unit_) : check_number(unit_, std::to_string(code));
     }
     if (spelling == "1." && tokens_.at(Hash) && unit_.text(tokens_.peek(1).symbol) == "INF") {
         tokens_.advance();
@@ -125,11 +100,11 @@ Expr* Parser::parse_string() {
     std::string text;
     while (tokens_.at(String)) {
         const std::string_view spelling = unit_.text(tokens_.advance().symbol);
-        const std::optional<std::string> part = unquote(spelling);
-        if (!part && !unit_.follows_fxc()) {
+        const front::Unquoted part = front::unquote(spelling);
+        if (part.has_bad_escape && !unit_.follows_fxc()) {
             return report_bad_escape(unit_);
         }
-        text += part ? *part : spelling.substr(1, spelling.size() - 2);
+        text += part.has_bad_escape ? spelling.substr(1, spelling.size() - 2) : part.text;
     }
     // A null character ends it, in SPIR-V as in C.
     return tree_.constant(tree_.types.string(), unit_.module.string(text.substr(0, text.find('\0'))));
