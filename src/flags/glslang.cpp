@@ -139,7 +139,9 @@ constexpr auto glslang_flags = std::to_array<Flag<GlslangFlags>>({
     {{"-e", Separate, "NAME"}, "The entry point of HLSL, or with --sep its new name", keep<&GlslangFlags::entry>},
     {{"--sep", Separate, "NAME"}, "The entry point's name in the source", keep<&GlslangFlags::source_entry>},
     {{"--glsl-version", Separate, "VERSION"}, "Override #version, as in 450 or 310es",
-        [](GlslangFlags& state, Text value) { state.options.glsl.version = read_glsl_version(state.arguments, value); }},
+        [](GlslangFlags& state, Text value) {
+            state.options.glsl.version = read_glsl_version(state.arguments, value);
+        }},
 
     {{"-O", Joined, "[s|d]"}, "Optimise for speed, for size, or not (the default)", set_optimisation},
     {{"-g"}, "Keep source text and line numbers",

@@ -204,6 +204,8 @@ Module::Annotations& Module::annotations_of(ValueId value) {
 
 ValueId Module::create(Op op, TypeId type, Values operands, uint32_t detail, SourceLoc loc) {
     const Traits traits = info(op).traits;
+
+    // It is filled in place, which is quicker than copying in one whose small fields were just written.
     const ValueId value = insts_.add({});
     Inst& inst = insts_[value];
     inst.op = op;
