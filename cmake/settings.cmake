@@ -49,7 +49,7 @@ else()
     sheen_try_compile_options(
         -fno-align-jumps  # Most code runs once, and padding is more of it to fetch.
         --param=inline-unit-growth=80  # A folder as one unit meets g++'s usual limit.
-        -mmemset-strategy=libcall:-1:noalign)  # g++ would clear a small struct with `rep stos`, which is slow to start.
+        -mstringop-strategy=libcall)  # g++ would copy or clear a few bytes with a `rep` instruction, which is slow to start.
 endif()
 
 if(WIN32)

@@ -52,6 +52,12 @@ typedef enum sheen_tool { SHEEN_GLSLC, SHEEN_GLSLANG, SHEEN_DXC, SHEEN_SPIRV_OPT
  * command line reads them. Null only if there is no memory: a bad flag is an error of each compile. */
 SHEEN_API sheen_compiler* sheen_compiler_create(sheen_tool tool, const char* const* flags, sheen_includer includer,
                                                 void* context);
+
+/* A compiler remembers work that its later compiles need not repeat. This one shares that memory with `other`, which
+ * may be destroyed first. */
+SHEEN_API sheen_compiler* sheen_compiler_create_beside(const sheen_compiler* other, sheen_tool tool,
+                                                       const char* const* flags, sheen_includer includer,
+                                                       void* context);
 SHEEN_API void sheen_compiler_destroy(sheen_compiler* compiler);
 
 /* `name` stands for the file in messages, and its suffix may give the stage and language. `flags` follow the

@@ -8,6 +8,7 @@
 #include "api/includes.h"
 #include "driver/file_includes.h"
 #include "driver/render.h"
+#include "driver/shared_work.h"
 #include "flags/outputs.h"
 #include "flags/tools.h"
 #include "support/compiler.h"
@@ -17,6 +18,7 @@ struct sheen_compiler {
     std::vector<std::string> flags;
     sheen_includer includer;
     void* context;
+    std::shared_ptr<sheen::driver::SharedWork> shared_work;
 };
 
 struct sheen_result {
@@ -83,7 +85,8 @@ void compile(const sheen_compiler& compiler, std::string_view name, std::string_
     driver::FileIncludes from_disk(invocation.includes);
     front::IncludeResolver* const includes =
         compiler.includer != nullptr ? static_cast<front::IncludeResolver*>(&from_caller) : &from_disk;
-    driver::Result compiled = driver::compile({job.input, std::string(source), includes}, job.options);
+    driver::Result compiled =
+        driver::compile({job.input, std::string(source), includes, compiler.shared_work.get()}, job.options);
 
     for (const Diagnostic& diagnostic : compiled.diagnostics) {
         add_diagnostic(diagnostic, *compiled.sources, name, result);
@@ -106,10 +109,19 @@ const char* sheen_version() {
 
 sheen_compiler* sheen_compiler_create(sheen_tool tool, const char* const* flags, sheen_includer includer,
                                       void* context) {
+    return sheen_compiler_create_beside(nullptr, tool, flags, includer, context);
+}
+
+sheen_compiler* sheen_compiler_create_beside(const sheen_compiler* other, sheen_tool tool, const char* const* flags,
+                                             sheen_includer includer, void* context) {
     SHEEN_TRY {
         const auto words = sheen::api::listed(flags);
         return new sheen_compiler{
-            static_cast<sheen::flags::Tool>(tool), {words.begin(), words.end()}, includer, context};
+            static_cast<sheen::flags::Tool>(tool),
+            {words.begin(), words.end()},
+            includer,
+            context,
+            other != nullptr ? other->shared_work : std::make_shared<sheen::driver::SharedWork>()};
     }
     SHEEN_CATCH_ALL {
         return nullptr;

@@ -117,7 +117,8 @@ private:
         platform::FileContents source = sources.read(task_.input);
         driver::Result compiled;
         if (!source.error) {
-            compiled = driver::compile({task_.input, std::move(source.bytes), &includes}, job.options);
+            compiled =
+                driver::compile({task_.input, std::move(source.bytes), &includes, &workshop_.shared_work}, job.options);
         }
 
         if (awaited_) {

@@ -3,6 +3,7 @@
 
 #include "batch/plan.h"
 #include "batch/schedule.h"
+#include "driver/shared_work.h"
 
 namespace sheen::batch {
 
@@ -21,6 +22,7 @@ struct Workshop {
     const Ledger& ledger;
     Schedule schedule{tasks.size()};
     FileCache files;
+    driver::SharedWork shared_work;
 };
 
 struct Attempt {

@@ -2,6 +2,7 @@
 
 #include "assembly/assembly.h"
 #include "driver/back_ends.h"
+#include "driver/shared_work.h"
 #include "driver/stages.h"
 #include "front/common/preprocessor/encoding.h"
 #include "ir/text.h"
@@ -26,7 +27,7 @@ public:
         if (options_.language == Language::Glsl) {
             read_glsl(source_for(std::move(input), options_));
         } else if (options_.language == Language::Hlsl) {
-            read_hlsl(source_for(std::move(input), options_));
+            read_hlsl(std::move(input));
         } else if (can_read_module(input)) {
             read_module(std::move(input));
         }
@@ -63,14 +64,16 @@ private:
         }
     }
 
-    void read_hlsl(front::PreprocessorInput source) {
+    void read_hlsl(Input input) {
+        hlsl::SoundBodies* const sound = input.shared_work != nullptr ? &input.shared_work->sound_bodies : nullptr;
+        front::PreprocessorInput source = source_for(std::move(input), options_);
         const hlsl::Options& options = options_.hlsl;
         if (options_.product == Product::PreprocessedText) {
             result_.text = hlsl::preprocess_only(std::move(source), options, context_);
             return runner_.end_stage("preprocessor");
         }
 
-        hlsl::Unfinished unfinished = hlsl::compile(std::move(source), options, context_, module_);
+        hlsl::Unfinished unfinished = hlsl::compile(std::move(source), options, context_, module_, sound);
         end_front_end();
         if (unfinished.description) {
             origin_.description = &description_.emplace(std::move(*unfinished.description));
@@ -149,7 +152,7 @@ private:
     Origin origin_;
     std::optional<direct3d::Description> description_;
     std::optional<ir::LateChecks> late_checks_;
-    std::unique_ptr<ir::Module> owned_module_ = std::make_unique<ir::Module>();
+    std::unique_ptr<ir::Module> owned_module_{new ir::Module};  // `make_unique` would clear its tables first.
     ir::Module& module_ = *owned_module_;
     passes::Runner runner_{module_, diagnostics_, options_.watch};
 };

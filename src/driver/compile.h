@@ -1,4 +1,4 @@
-// One compilation from end to end: options in, result out. Nothing here prints, exits or is shared between threads.
+// One compilation from end to end: options in, result out. Nothing here prints or exits.
 #pragma once
 
 #include <cstdint>
@@ -76,10 +76,13 @@ struct Options {
     passes::Watch watch;
 };
 
+struct SharedWork;
+
 struct Input {
     std::string name;
     std::string bytes;
     front::IncludeResolver* includes = nullptr;
+    SharedWork* shared_work = nullptr;
 };
 
 struct Result {

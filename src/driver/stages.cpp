@@ -1,5 +1,7 @@
 #include "driver/stages.h"
 
+#include "driver/shared_work.h"
+
 namespace sheen::driver {
 
 bool keeps_local_names(const Options& options) {
@@ -11,6 +13,7 @@ front::PreprocessorInput source_for(Input input, const Options& options) {
             std::move(input.bytes),
             options.definitions,
             input.includes,
+            input.shared_work != nullptr ? &input.shared_work->lexed_files : nullptr,
             options.preamble,
             options.ignores_line_directives,
             options.hlsl.root_signature_macro};

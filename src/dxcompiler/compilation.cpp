@@ -85,13 +85,15 @@ public:
         strips_root_signature_ = std::exchange(job_.options.dxil.strips_root_signature, false);
     }
 
-    Reference<Result> run(std::string source, IncludeHandler* handler, api::DefaultFloatEnvironment& floats) {
+    Reference<Result> run(std::string source, IncludeHandler* handler, driver::SharedWork& shared_work,
+                          api::DefaultFloatEnvironment& floats) {
         std::optional<HandlerReader> reader;
         std::optional<driver::FileIncludes> includes;
         if (handler != nullptr) {
             includes.emplace(invocation_.includes, &reader.emplace(*handler, floats));
         }
-        result_ = driver::compile({job_.input, std::move(source), includes ? &*includes : nullptr}, job_.options);
+        result_ = driver::compile({job_.input, std::move(source), includes ? &*includes : nullptr, &shared_work},
+                                  job_.options);
 
         outputs_.push_back({primary_kind(), owning_blob({}), path_for(flags::WordFormat::Binary)});
         outputs_.push_back({OutputKind::Errors, utf8_blob(com::messages_of(result_, job_.input, message_style)),
@@ -173,7 +175,8 @@ private:
 
 }  // namespace
 
-Reference<Result> run_compiler(std::string source, std::span<const wchar_t* const> arguments, IncludeHandler* handler) {
+Reference<Result> run_compiler(std::string source, std::span<const wchar_t* const> arguments, IncludeHandler* handler,
+                               driver::SharedWork& shared_work) {
     api::DefaultFloatEnvironment floats;
     flags::Invocation invocation = read_arguments(arguments);
     if (!invocation.error.empty()) {
@@ -182,7 +185,7 @@ Reference<Result> run_compiler(std::string source, std::span<const wchar_t* cons
             {OutputKind::Errors, utf8_blob(com::message_for(std::move(invocation.error), "dxc", message_style))});
         return make_result(Status::InvalidArgument, std::move(outputs));
     }
-    return Compilation(std::move(invocation)).run(std::move(source), handler, floats);
+    return Compilation(std::move(invocation)).run(std::move(source), handler, shared_work, floats);
 }
 
 }  // namespace sheen::dxcompiler

@@ -28,7 +28,7 @@ bool is_missing(const Item* items, uint32_t count) {
     return items == nullptr && count != 0;
 }
 
-/// It keeps nothing between calls, so threads may share it.
+/// Threads may share it.
 class SheenCompiler final : public com::Object<SheenCompiler, Compiler, FirstCompiler, Version> {
 public:
     Status compile(const Buffer* source, const wchar_t* const* arguments, uint32_t count, IncludeHandler* includes,
@@ -36,7 +36,7 @@ public:
         return produce(wanted, result, [&](Reference<Unknown>& made) {
             if (source != nullptr && !is_missing(arguments, count)) {
                 made = run_compiler(text_of(com::bytes_at(source->data, source->size), source->code_page),
-                                    {arguments, count}, includes);
+                                    {arguments, count}, includes, shared_work_);
             }
             return Status::InvalidArgument;
         });
@@ -64,7 +64,7 @@ public:
                 return Status::InvalidArgument;
             }
             const auto list = build_arguments(name, entry, profile, {arguments, count}, {defines, define_count});
-            made = run_compiler(text_of(*source), {list->arguments(), list->count()}, includes);
+            made = run_compiler(text_of(*source), {list->arguments(), list->count()}, includes, shared_work_);
             return Status::Ok;
         });
     }
@@ -113,6 +113,9 @@ public:
         *flags = 0;
         return Status::Ok;
     }
+
+private:
+    driver::SharedWork shared_work_;
 };
 
 Reference<Unknown> make_object_of(const Guid& wanted_class) {

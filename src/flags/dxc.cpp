@@ -366,16 +366,15 @@ void show_help(DxcFlags& state, Text /*value*/) {
 
 void read_flag(DxcFlags& state, Text word) {
     const std::string& flag = state.spellings.emplace_back("-" + std::string(word.substr(1)));
+    if (apply_flag<DxcFlags>(dxc_flags, flag, state)) {
+        return;
+    }
     const auto matches = [&](const FlagSyntax& syntax) { return syntax.matches(flag); };
     if (const auto ignored = std::ranges::find_if(ignored_flags, matches); ignored != ignored_flags.end()) {
         ignored->take_value(flag, state.arguments);
-        return;
-    }
-    if (std::ranges::any_of(refused_flags, matches)) {
-        return state.arguments.fail(format_text("dxc's flag '{}' is not supported", word));
-    }
-    if (!apply_flag<DxcFlags>(dxc_flags, flag, state) &&
-        !apply_own_flag(flag, {state.arguments, state.options, state.invocation})) {
+    } else if (std::ranges::any_of(refused_flags, matches)) {
+        state.arguments.fail(format_text("dxc's flag '{}' is not supported", word));
+    } else if (!apply_own_flag(flag, {state.arguments, state.options, state.invocation})) {
         state.arguments.fail(describe_unknown_flag<DxcFlags>(dxc_flags, flag, guess_own_flag(flag)));
     }
 }

@@ -40,7 +40,7 @@ void Arguments::fail(std::string message) {
     }
 }
 
-bool FlagSyntax::matches(std::string_view word) const {
+bool FlagSyntax::matches_whole(std::string_view word) const {
     return form == FlagForm::Alone || form == FlagForm::Separate ? word == name : word.starts_with(name);
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "support/compiler.h"
 #include "support/format.h"
 #include "support/spelling.h"
 
@@ -55,7 +56,12 @@ struct FlagSyntax {
     FlagForm form = FlagForm::Alone;
     std::string_view value_name;
 
-    bool matches(std::string_view word) const;
+    /// Each word meets every row of a table, and one letter turns nearly all of them away.
+    SHEEN_ALWAYS_INLINE bool matches(std::string_view word) const {
+        return name.size() <= word.size() && word[name.size() - 1] == name.back() && matches_whole(word);
+    }
+
+    bool matches_whole(std::string_view word) const;
     std::string_view take_value(std::string_view word, Arguments& arguments) const;
     void append_help(std::string& text, std::string_view help) const;
 };

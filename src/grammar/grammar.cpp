@@ -61,6 +61,9 @@ const Enumerant* find(Kind kind, uint32_t value) {
         return opcode_positions[value] != 0 ? &enumerant_rows[opcode_positions[value] - 1] : nullptr;
     }
     const std::span<const Enumerant> enumerants = info(kind).enumerants();
+    if (value < enumerants.size() && enumerants[value].value == value) {
+        return &enumerants[value];  // Most kinds count from 0 without a gap.
+    }
     const auto found = std::ranges::lower_bound(enumerants, value, {}, &Enumerant::value);
     return found != enumerants.end() && found->value == value ? &*found : nullptr;
 }

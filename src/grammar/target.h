@@ -15,6 +15,8 @@ struct Target {
     // What the consumer is known to take though its version of SPIR-V does not promise it.
     bool takes_storage_buffer_class = false;
     bool takes_local_size_id = false;
+
+    friend bool operator==(const Target&, const Target&) = default;
 };
 
 }  // namespace sheen::spv

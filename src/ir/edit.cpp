@@ -245,7 +245,19 @@ Fragment clone(Module& module, Cursor from, Cursor to, ValueMap& map) {
 }
 
 Cursor insert(Module& module, ValueId inst, Cursor place) {
-    return Fragment(module, inst, inst).reinsert(place);
+    if (module[inst].is(Trait::Terminator) || module[inst].is(Trait::HasRegions)) {
+        return Fragment(module, inst, inst).reinsert(place);
+    }
+    const RegionId region = place.region(module);
+    const ValueId next = place.next(module);
+    const ValueId previous = next ? module[next].previous : module[region].last;
+    assert(!module[previous].is(Trait::Terminator));
+
+    module.is_edited = true;
+    module[inst].parent = region;
+    join(module, region, previous, inst);
+    join(module, region, inst, next);
+    return place.past(inst);
 }
 
 void replace(Module& module, ValueId value, ValueId replacement) {
@@ -273,6 +285,7 @@ void retarget(Module& module, ValueId jump, ValueId target) {
     Inst& inst = module[jump];
     assert(inst.is(Trait::Jump));
     inst.op = leaving_op(module, target);
+    module.note_opcode(inst.op);
     if (inst.target() != target) {
         inst.detail = target.index();
         module.construct(target).jumps.push_back(jump);
@@ -377,6 +390,7 @@ void collapse_to_block(Module& module, ValueId construct, RegionId kept) {
     body = {.owner = construct, .first = body.first, .last = body.last};
 
     module[construct].op = Op::Block;
+    module.note_opcode(Op::Block);
     module.set_operands(construct, {});
     module.construct(construct).regions = {kept};
     module.construct(construct).hints = {};

@@ -45,7 +45,17 @@ ValueId constant_from(Module& module, TypeId type, const uint64_t*& next) {
     return module.composite(type, parts);
 }
 
+/// The usual case, such as the conversion of a literal or its negation, needs no lists.
+ValueId fold_on_one_scalar(Module& module, Op op, TypeId type, const Inst& operand) {
+    const Numeric input = {.scalar = module[operand.type].scalar, .bits = {operand.bits}};
+    Numeric output = {.scalar = module[type].scalar};
+    return evaluate(op, {&input, 1}, {&output, 1}) ? module.constant(type, output.bits[0]) : ValueId();
+}
+
 ValueId fold_numeric(Module& module, Op op, TypeId type, Values operands) {
+    if (operands.size() == 1 && module[operands[0]].op == Op::Constant && module[type].kind == TypeKind::Scalar) {
+        return fold_on_one_scalar(module, op, type, module[operands[0]]);
+    }
     const auto is_numeric = [&](TypeId candidate) { return module[candidate].is_numeric(); };
 
     SmallVector<TypeId, 2> result_types = {type};

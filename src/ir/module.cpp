@@ -6,30 +6,6 @@
 
 namespace sheen::ir {
 
-std::span<const ValueId> Module::operands(ValueId value) const {
-    const Inst& inst = insts_[value];
-    if (inst.operand_count == 0) {
-        return {};
-    }
-    const std::span<ValueId> stored(inst.operand_data, inst.operand_count);
-    if (inst.op != Op::Composite) {
-        for (const ValueId operand : stored) {
-            if (insts_[operand].op == Op::Replaced) [[unlikely]] {
-                return catch_up(stored);
-            }
-        }
-    }
-    return stored;
-}
-
-/// Apart, so that the usual case calls nothing and needs no frame.
-SHEEN_NOINLINE std::span<const ValueId> Module::catch_up(std::span<ValueId> operands) const {
-    for (ValueId& operand : operands) {
-        operand = resolve(operand);
-    }
-    return operands;
-}
-
 void Module::set_operands(ValueId value, Values operands) {
     Inst& inst = insts_[value];
     if (operands.size() > inst.operand_count) {
@@ -41,7 +17,7 @@ void Module::set_operands(ValueId value, Values operands) {
     is_edited = true;
 }
 
-ValueId Module::follow_replacements(ValueId value) const {
+SHEEN_NOINLINE ValueId Module::follow_replacements(ValueId value) const {
     ValueId current = value;
     while (current && insts_[current].op == Op::Replaced) {
         current = ValueId(insts_[current].detail);
@@ -226,6 +202,7 @@ ValueId Module::create(Op op, TypeId type, Values operands, uint32_t detail, Sou
         detail = op == Op::Generic ? detail : 0;
     }
     const Traits traits = info(op).traits;
+    note_opcode(op);
 
     // It is filled in place, which is quicker than copying in one whose small fields were just written.
     const ValueId value = insts_.add({});

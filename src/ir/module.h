@@ -128,6 +128,14 @@ public:
     /// only saves time: nothing may need it to be exact.
     bool is_edited = true;
 
+    /// False if it is sure that no function holds such an instruction, so that a pass need not walk them to find out.
+    bool may_hold(Op op) const { return opcodes_held_[static_cast<size_t>(op)]; }
+    bool may_branch() const { return may_hold(Op::If) || may_hold(Op::Switch); }
+
+    /// Making an instruction notes its opcode. Whoever forgets them all must note again those that are still there.
+    void note_opcode(Op op) { opcodes_held_[static_cast<size_t>(op)] = true; }
+    void forget_opcodes() { opcodes_held_ = {}; }
+
     // Looking things up.
 
     Inst& operator[](ValueId value) { return insts_[value]; }
@@ -152,7 +160,18 @@ public:
     }
 
     /// Costs a step for each operand, except that the parts of a constant are free.
-    std::span<const ValueId> operands(ValueId value) const;
+    SHEEN_ALWAYS_INLINE std::span<const ValueId> operands(ValueId value) const {
+        const Inst& inst = insts_[value];
+        const std::span<ValueId> stored(inst.operand_data, inst.operand_count);
+        if (inst.op != Op::Composite) {
+            for (ValueId& operand : stored) {
+                if (insts_[operand].op == Op::Replaced) [[unlikely]] {
+                    operand = follow_replacements(operand);
+                }
+            }
+        }
+        return stored;
+    }
 
     void set_operand(ValueId value, size_t index, ValueId operand) {
         assert(index < insts_[value].operand_count);
@@ -293,7 +312,6 @@ private:
     }
 
     ValueId follow_replacements(ValueId value) const;
-    std::span<const ValueId> catch_up(std::span<ValueId> operands) const;
     ValueId intern(Op op, TypeId type, Values operands, uint32_t detail);
     Annotations& annotations_of(ValueId value);
 
@@ -304,6 +322,7 @@ private:
     SideTable<ValueId, AnnotationId> annotation_ids_;
     InternTable<ValueId> interned_;
     std::array<ValueId, 16> small_literals_{};
+    std::array<bool, op_count> opcodes_held_{};
     std::vector<std::string_view> strings_;
 };
 

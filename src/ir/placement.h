@@ -22,18 +22,24 @@ enum class Convention : uint8_t {
 struct Binding {
     uint32_t set = 0;
     uint32_t number = 0;
+
+    friend bool operator==(const Binding&, const Binding&) = default;
 };
 
 struct RegisterShift {
     char kind;
     std::optional<uint32_t> space;  ///< None for all.
     uint32_t amount;
+
+    friend bool operator==(const RegisterShift&, const RegisterShift&) = default;
 };
 
 struct RegisterBinding {
     Register source;
     uint32_t space;
     Binding binding;
+
+    friend bool operator==(const RegisterBinding&, const RegisterBinding&) = default;
 };
 
 struct Placement {
@@ -64,6 +70,8 @@ struct Placement {
             model == (are_outputs ? spv::ExecutionModel::Fragment : spv::ExecutionModel::Vertex);
         return packs_locations && !orders_locations_by_name && !face_application;
     }
+
+    friend bool operator==(const Placement&, const Placement&) = default;
 };
 
 }  // namespace sheen::ir

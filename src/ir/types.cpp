@@ -44,7 +44,12 @@ TypeId Types::array(TypeId element, ValueId length, uint32_t stride) {
 }
 
 TypeId Types::pointer(spv::StorageClass storage, TypeId pointee, uint32_t stride) {
-    return intern({.kind = TypeKind::Pointer, .element = pointee, .stride = stride, .storage = storage});
+    if (const TypeId latest = latest_pointers_.get(pointee);
+        latest && types_[latest].storage == storage && types_[latest].stride == stride) {
+        return latest;
+    }
+    return latest_pointers_[pointee] =
+               intern({.kind = TypeKind::Pointer, .element = pointee, .stride = stride, .storage = storage});
 }
 
 TypeId Types::array_with_specialized_stride(TypeId element, ValueId length, ValueId stride) {

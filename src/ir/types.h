@@ -149,6 +149,7 @@ private:
     IdTable<TypeId, Type> types_;
     IdTable<StructId, Struct> structs_;
     InternTable<TypeId> index_;
+    SideTable<TypeId, TypeId> latest_pointers_;  ///< To each type. Every access asks for one.
     Arena arena_;
     std::array<std::array<TypeId, max_components>, scalar_table.size()> vectors_{};
     ScalarSet scalars_;

@@ -79,6 +79,7 @@ void sweep(Module& module, ValueId function, const Marker& marker) {
         if (!module[inst].is(Trait::Terminator)) {
             erase_if_dead(inst);
         }
+        module.note_opcode(module[inst].op);
         if (module[inst].is(Trait::HasRegions)) {
             std::ranges::for_each(module.results(inst), erase_if_dead);
             for (const RegionId region : module.regions(inst)) {
@@ -97,6 +98,7 @@ void remove_dead_code(Module& module, const Options& /*options*/) {
         mark_roots(module, function, marker);
     }
     marker.propagate();
+    module.forget_opcodes();
     for (const ValueId function : module.functions) {
         sweep(module, function, marker);
     }

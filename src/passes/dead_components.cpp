@@ -174,14 +174,16 @@ private:
     TypeContents contents_;
     SideTable<ValueId, Demand> demands_;
     SideTable<ValueId, uint32_t> positions_;  ///< Of a result or parameter among its kind.
-    std::vector<ValueId> pending_;
-    std::vector<ValueId> movers_;
+    SmallVector<ValueId, 64> pending_;
+    SmallVector<ValueId, 32> movers_;
 };
 
 }  // namespace
 
 void remove_dead_components(Module& module, const Options& /*options*/) {
-    Demands(module).run();
+    if (module.may_hold(Op::Construct) || module.may_hold(Op::Insert) || module.may_hold(Op::Shuffle)) {
+        Demands(module).run();
+    }
 }
 
 }  // namespace sheen::passes

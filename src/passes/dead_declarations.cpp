@@ -17,13 +17,14 @@ using namespace ir;
 
 class References {
 public:
-    explicit References(const Module& module) : module_(module), values_(module.value_count()) {}
+    explicit References(const Module& module)
+        : module_(module), values_(module.value_count()), types_(module.types.size()) {}
 
     bool has(ValueId value) const { return values_.get(value); }
 
     /// Values inside functions are not followed: the walk comes to each of them anyway.
     void add(ValueId value) {
-        if (value && !module_[value].parent && !std::exchange(values_[value], true)) {
+        if (!module_[value].parent && value && !std::exchange(values_[value], true)) {
             pending_values_.push_back(value);
         }
     }
@@ -46,7 +47,7 @@ public:
 
 private:
     template <typename IdType>
-    static IdType take(std::vector<IdType>& pending) {
+    static IdType take(SmallVector<IdType, 32>& pending) {
         const IdType last = pending.back();
         pending.pop_back();
         return last;
@@ -66,7 +67,9 @@ private:
 
     void follow_value(ValueId value) {
         add(module_[value].type);
-        add(module_.operands(value));
+        for (const ValueId operand : module_.operands(value)) {
+            add(operand);
+        }
         add(module_.decorations_of(value));
         if (module_[value].is(Trait::HasRegions)) {
             for (const RegionId region : module_.regions(value)) {
@@ -104,8 +107,8 @@ private:
     const Module& module_;
     SideTable<ValueId, bool> values_;
     SideTable<TypeId, bool> types_;
-    std::vector<ValueId> pending_values_;
-    std::vector<TypeId> pending_types_;
+    SmallVector<ValueId, 32> pending_values_;
+    SmallVector<TypeId, 32> pending_types_;
 };
 
 bool stays_unused(const Module& module, ValueId global, const Options& options) {

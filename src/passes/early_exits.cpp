@@ -161,6 +161,9 @@ private:
 }  // namespace
 
 void nest_early_exits(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::If)) {
+        return;
+    }
     ExitNester nester(module);
     for (const ValueId function : module.functions) {
         nester.visit_function(function);

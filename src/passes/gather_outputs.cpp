@@ -132,14 +132,21 @@ private:
 }  // namespace
 
 void gather_outputs(Module& module, const Options& /*options*/) {
-    const SideTable<ValueId, GlobalUse> uses = find_global_uses(module, spv::StorageClass::Output);
+    std::optional<SideTable<ValueId, GlobalUse>> uses;
+    const auto is_accessed_often = [&](ValueId global) { return uses->get(global).loads_and_stores > 1; };
     for (const EntryPoint& entry_point : module.entry_points) {
         using enum spv::ExecutionModel;
         const spv::ExecutionModel model = entry_point.model;
         const std::span<const ValueId> returns = module.jumps_to(entry_point.function);
         const bool returns_at_end = returns.size() == 1 && returns[0] == module[module.body(entry_point.function)].last;
-        if (returns_at_end && (model == Vertex || model == TessellationEvaluation || model == Fragment)) {
-            Gatherer(module, entry_point.function, uses).run();
+        if (!returns_at_end || (model != Vertex && model != TessellationEvaluation && model != Fragment)) {
+            continue;
+        }
+        if (!uses) {
+            uses = find_global_uses(module, spv::StorageClass::Output);
+        }
+        if (std::ranges::any_of(module.globals, is_accessed_often)) {
+            Gatherer(module, entry_point.function, *uses).run();
         }
     }
 }

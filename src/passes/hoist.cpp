@@ -108,6 +108,9 @@ private:
 }  // namespace
 
 void hoist_invariants(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::Loop)) {
+        return;
+    }
     Hoister hoister(module);
     for (const ValueId function : module.functions) {
         hoister.visit(module.body(function), 0);

@@ -152,6 +152,9 @@ private:
 }  // namespace
 
 void merge_ifs(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::If)) {
+        return;
+    }
     IfMerger merger(module);
     for (const ValueId function : module.functions) {
         merger.visit(module.body(function));

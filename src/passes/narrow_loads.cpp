@@ -117,6 +117,9 @@ void narrow(Module& module, ValueId extract, ValueId load, ValueId access) {
 }  // namespace
 
 void narrow_loads(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::Extract)) {
+        return;
+    }
     SideTable<ValueId, uint32_t> uses = count_uses(module);
     std::vector<ValueId> parts_of_aggregates;
     for (const ValueId function : module.functions) {

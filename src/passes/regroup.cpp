@@ -7,7 +7,7 @@
 // parentheses: the front end marks the others `chained`. It runs before any pass that merges or moves values, and asks
 // nothing about other uses, so two shaders that spell a position alike round it alike.
 //
-// It costs a step for each value.
+// It costs a step for each value, in a module that multiplies matrices.
 
 #include "ir/builder.h"
 #include "ir/edit.h"
@@ -48,7 +48,7 @@ void regroup(Module& module, ValueId product) {
 }  // namespace
 
 void regroup_products(Module& module, const Options& options) {
-    if (has_strict_floats(module, options)) {
+    if (!module.may_hold(Op::MatrixTimesMatrix) || has_strict_floats(module, options)) {
         return;
     }
     for (uint32_t index = 1, count = module.value_count(); index < count; ++index) {

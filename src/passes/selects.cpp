@@ -74,6 +74,9 @@ private:
 }  // namespace
 
 void make_selects(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::If)) {
+        return;
+    }
     SelectMaker maker(module);
     for (const ValueId function : module.functions) {
         maker.visit(module.body(function));

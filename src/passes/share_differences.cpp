@@ -230,7 +230,9 @@ private:
 }  // namespace
 
 void share_differences(Module& module, const Options& options) {
-    DifferenceSharer(module, options).run();
+    if (module.may_hold(Op::If) || options.subtraction_sets_flags) {
+        DifferenceSharer(module, options).run();
+    }
 }
 
 }  // namespace sheen::passes

@@ -132,6 +132,9 @@ private:
 }  // namespace
 
 void sink_into_branches(Module& module, const Options& /*options*/) {
+    if (!module.may_branch()) {
+        return;
+    }
     Sinker sinker(module);
     for (const ValueId function : module.functions) {
         sinker.visit(module.body(function), {});

@@ -127,6 +127,9 @@ void visit(Module& module, RegionId region) {
 }  // namespace
 
 void split_results(Module& module, const Options& /*options*/) {
+    if (!module.may_branch() && !module.may_hold(Op::Loop)) {
+        return;
+    }
     for (const ValueId function : module.functions) {
         visit(module, module.body(function));
     }

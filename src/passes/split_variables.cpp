@@ -69,6 +69,9 @@ void split(Module& module, const Candidate& candidate) {
 }  // namespace
 
 void split_variables(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::Variable)) {
+        return;
+    }
     TypeContents contents(module);
     const auto is_splittable = [&](TypeId type) {
         return module[type].kind == TypeKind::Struct && module.part_count(type) <= max_members &&

@@ -143,6 +143,9 @@ void read_original(Module& module, const TableCandidate& candidate, const Addres
 }  // namespace
 
 void make_tables(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::Variable)) {
+        return;
+    }
     SideTable<ValueId, uint32_t> candidate_numbers;
     SideTable<ValueId, ValueId> tables;
     for (const ValueId function : module.functions) {

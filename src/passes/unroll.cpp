@@ -55,7 +55,11 @@ struct Extent {
 class Unroller {
 public:
     Unroller(Module& module, const Options& options)
-        : module_(module), options_(options), counter_(module), budget_(module_budget + module.value_count()) {}
+        : module_(module), options_(options), counter_(module), budget_(module_budget) {
+        for (const ValueId function : module.functions) {
+            walk(module, module.body(function), [&](ValueId /*inst*/) { ++budget_; });
+        }
+    }
 
     Extent visit(RegionId region) {
         Extent extent;
@@ -185,6 +189,9 @@ private:
 }  // namespace
 
 void unroll_loops(Module& module, const Options& options) {
+    if (!module.may_hold(Op::Loop)) {
+        return;
+    }
     Unroller unroller(module, options);
     for (const ValueId function : module.functions) {
         unroller.visit(module.body(function));

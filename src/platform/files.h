@@ -68,7 +68,7 @@ inline constexpr bool has_windows_paths = false;
 
 /// Up to and including the last separator, or the colon of a drive; empty if there is none.
 inline std::string_view folder_of(std::string_view path) {
-    return path.substr(0, path.find_last_of(has_windows_paths ? "/\\:" : "/") + 1);
+    return path.substr(0, (has_windows_paths ? path.find_last_of("/\\:") : path.rfind('/')) + 1);
 }
 
 inline std::string_view name_of(std::string_view path) {

@@ -18,8 +18,12 @@ enum class Status : int {
     InvalidAssembly = 5,
 };
 
-/// It has no state, but must not be null.
-struct ShadercCompiler {};
+using OwnedCompiler = std::unique_ptr<sheen_compiler, void (*)(sheen_compiler*)>;
+
+/// The flags and the includer come with each call, so this one only holds the work that the calls share.
+struct ShadercCompiler {
+    OwnedCompiler sharer{sheen_compiler_create(SHEEN_GLSLC, nullptr, nullptr, nullptr), sheen_compiler_destroy};
+};
 
 struct Outcome {
     Result result;
@@ -30,6 +34,7 @@ struct Outcome {
 namespace {
 
 struct Request {
+    const ShadercCompiler* compiler;
     std::string_view source;
     ShaderKind kind;
     const char* name;
@@ -81,8 +86,9 @@ Result run_sheen(const Request& request, const Options& options) {
     flags.insert(flags.end(), {language, stage.c_str(), entry.c_str(), request.product, nullptr});
 
     IncludeCallbacks includes = options.includes;
-    const std::unique_ptr<sheen_compiler, void (*)(sheen_compiler*)> compiler(
-        sheen_compiler_create(SHEEN_GLSLC, nullptr, find_include, &includes), sheen_compiler_destroy);
+    const sheen_compiler* const sharer = request.compiler != nullptr ? request.compiler->sharer.get() : nullptr;
+    const OwnedCompiler compiler(sheen_compiler_create_beside(sharer, SHEEN_GLSLC, nullptr, find_include, &includes),
+                                 sheen_compiler_destroy);
     return Result(
         sheen_compile(compiler.get(), request.name, request.source.data(), request.source.size(), flags.data()));
 }
@@ -150,27 +156,27 @@ SHADERC_API void shaderc_compiler_release(ShadercCompiler* compiler) {
     delete compiler;
 }
 
-SHADERC_API Outcome* shaderc_compile_into_spv(const ShadercCompiler* /*compiler*/, const char* source, size_t size,
+SHADERC_API Outcome* shaderc_compile_into_spv(const ShadercCompiler* compiler, const char* source, size_t size,
                                               int kind, const char* name, const char* entry_point,
                                               const Options* options) {
-    return compile({{source, size}, shader_kind(kind), name, entry_point, nullptr}, options);
+    return compile({compiler, {source, size}, shader_kind(kind), name, entry_point, nullptr}, options);
 }
 
-SHADERC_API Outcome* shaderc_compile_into_spv_assembly(const ShadercCompiler* /*compiler*/, const char* source,
-                                                       size_t size, int kind, const char* name, const char* entry_point,
+SHADERC_API Outcome* shaderc_compile_into_spv_assembly(const ShadercCompiler* compiler, const char* source, size_t size,
+                                                       int kind, const char* name, const char* entry_point,
                                                        const Options* options) {
-    return compile({{source, size}, shader_kind(kind), name, entry_point, "-S"}, options);
+    return compile({compiler, {source, size}, shader_kind(kind), name, entry_point, "-S"}, options);
 }
 
-SHADERC_API Outcome* shaderc_compile_into_preprocessed_text(const ShadercCompiler* /*compiler*/, const char* source,
+SHADERC_API Outcome* shaderc_compile_into_preprocessed_text(const ShadercCompiler* compiler, const char* source,
                                                             size_t size, int kind, const char* name,
                                                             const char* entry_point, const Options* options) {
-    return compile({{source, size}, shader_kind(kind), name, entry_point, "-E"}, options);
+    return compile({compiler, {source, size}, shader_kind(kind), name, entry_point, "-E"}, options);
 }
 
-SHADERC_API Outcome* shaderc_assemble_into_spv(const ShadercCompiler* /*compiler*/, const char* source, size_t size,
+SHADERC_API Outcome* shaderc_assemble_into_spv(const ShadercCompiler* compiler, const char* source, size_t size,
                                                const Options* options) {
-    return compile({{source, size}, {.is_assembly = true}, "assembly", nullptr, nullptr}, options);
+    return compile({compiler, {source, size}, {.is_assembly = true}, "assembly", nullptr, nullptr}, options);
 }
 
 SHADERC_API void shaderc_result_release(Outcome* outcome) {

@@ -38,7 +38,15 @@ public:
         using T = std::ranges::range_value_t<Range>;
         const size_t count = std::ranges::size(elements);
         T* first = allocate<T>(count);
-        std::uninitialized_copy_n(std::ranges::data(elements), count, first);
+
+        // Most lists are the operands of one operation, for which a call of `memcpy` would be most of the cost.
+        const T* source = std::ranges::data(elements);
+        if (count > 2) {
+            std::uninitialized_copy_n(source, count, first);
+        } else if (count > 0) {
+            std::construct_at(first, source[0]);
+            std::construct_at(first + count - 1, source[count - 1]);
+        }
         return std::span<T>(first, count);
     }
 

@@ -1,8 +1,8 @@
 // A set of enumerators, one bit each.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
-#include <initializer_list>
 
 namespace sheen {
 
@@ -13,11 +13,9 @@ public:
     constexpr Flags() = default;
     constexpr Flags(Enum flag) : bits_(Bits{1} << static_cast<unsigned>(flag)) {}
 
-    constexpr Flags(std::initializer_list<Enum> flags) {
-        for (const Enum flag : flags) {
-            *this |= flag;
-        }
-    }
+    /// The flags are separate parameters, since a loop over a list would be left to run each time.
+    template <std::same_as<Enum>... More>
+    constexpr Flags(Enum first, Enum second, More... more) : Flags(((Flags(first) | second) | ... | more)) {}
 
     /// Whether any of `flags` is in the set.
     constexpr bool has(Flags flags) const { return (bits_ & flags.bits_) != 0; }

@@ -1,11 +1,13 @@
 // Hashing, and the table that gives equal objects one id.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "support/blank_array.h"
 #include "support/compiler.h"
 
 namespace sheen {
@@ -20,6 +22,9 @@ public:
 
     constexpr uint32_t finish() const { return static_cast<uint32_t>(state_ >> 32); }
 
+    /// For telling things apart by their hashes alone.
+    constexpr uint64_t finish_wide() const { return Hasher(*this).add(0).state_; }
+
 private:
     uint64_t state_ = 1;
 };
@@ -31,33 +36,40 @@ SHEEN_ALWAYS_INLINE constexpr uint64_t four_at(const char* letters) {
 }
 
 /// Takes eight letters at a time. The last of them may overlap those before, so that there is no loop over a remainder.
-constexpr uint32_t hash_text(std::string_view text) {
+constexpr Hasher hasher_of_text(std::string_view text) {
     const size_t size = text.size();
     Hasher hasher;
     if (size < 4) {
         const char letters[] = {size > 0 ? text[0] : '\0', size > 0 ? text[size / 2] : '\0',
                                 size > 0 ? text[size - 1] : '\0', static_cast<char>(size)};
-        return hasher.add(four_at(letters)).finish();
+        return hasher.add(four_at(letters));
     }
     for (size_t start = 0; start + 8 < size; start += 8) {
         hasher.add(four_at(text.data() + start) | four_at(text.data() + start + 4) << 32);
     }
     const uint64_t last_eight = four_at(text.data() + (size > 8 ? size - 8 : 0)) | four_at(text.data() + size - 4)
                                                                                        << 32;
-    return hasher.add(last_eight).add(size).finish();
+    return hasher.add(last_eight).add(size);
+}
+
+constexpr uint32_t hash_text(std::string_view text) {
+    return hasher_of_text(text).finish();
 }
 
 /// An open-addressed set of ids. The objects live elsewhere, so the caller supplies hashes and comparisons.
 template <typename IdType>
 class InternTable {
 public:
+    InternTable() = default;
+    explicit InternTable(uint32_t expected_count) : slots_(std::bit_ceil(2 * std::max(expected_count, 1U))) {}
+
     /// The id with this hash for which `matches(id)` holds, or none.
     template <typename Matches>
-    IdType find(uint32_t hash, Matches matches) const {
-        if (slots_.empty()) {
+    SHEEN_ALWAYS_INLINE IdType find(uint32_t hash, Matches matches) const {
+        if (count_ == 0) {
             return {};
         }
-        for (size_t at = hash & mask(); slots_[at].id; at = (at + 1) & mask()) {
+        for (uint32_t at = hash & mask(); slots_[at].id; at = (at + 1) & mask()) {
             if (slots_[at].hash == hash && matches(slots_[at].id)) {
                 return slots_[at].id;
             }
@@ -89,10 +101,10 @@ private:
         IdType id{};
     };
 
-    size_t mask() const { return slots_.size() - 1; }
+    uint32_t mask() const { return slots_.size() - 1; }
 
     void place(Slot slot) {
-        size_t at = slot.hash & mask();
+        uint32_t at = slot.hash & mask();
         while (slots_[at].id) {
             at = (at + 1) & mask();
         }
@@ -100,17 +112,17 @@ private:
     }
 
     SHEEN_NOINLINE void grow() {
-        constexpr size_t first_size = 64;
-        const size_t size = slots_.empty() ? first_size : slots_.size() * 2;
-        for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size))) {
+        constexpr uint32_t first_size = 64;
+        const uint32_t size = std::max(first_size, slots_.size() * 2);
+        for (const Slot& slot : std::exchange(slots_, BlankArray<Slot>(size))) {
             if (slot.id) {
                 place(slot);
             }
         }
     }
 
-    std::vector<Slot> slots_;
-    size_t count_ = 0;
+    BlankArray<Slot> slots_;
+    uint32_t count_ = 0;
 };
 
 }  // namespace sheen

@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/blank_array.h"
 #include "support/compiler.h"
 #include "support/small_vector.h"
 
@@ -45,11 +46,11 @@ public:
     ~IdTable() {
         if constexpr (!std::is_trivially_destructible_v<T>) {
             for (uint32_t index = 0; index < size_; ++index) {
-                std::destroy_at(slot(index));
+                std::destroy_at(addresses_[index]);
             }
         }
-        for (T* chunk : chunks_) {
-            std::allocator<T>().deallocate(chunk, chunk_size);
+        for (uint32_t first = 0; first < size_; first += chunk_size) {
+            std::allocator<T>().deallocate(addresses_[first], chunk_size);
         }
     }
 
@@ -57,18 +58,18 @@ public:
         if (size_ % chunk_size == 0) [[unlikely]] {
             add_chunk();
         }
-        std::construct_at(slot(size_), std::move(object));
+        std::construct_at(addresses_[size_], std::move(object));
         return IdType(size_++);
     }
 
     T& operator[](IdType id) {
         assert(id.index() < size_);
-        return *slot(id.index());
+        return *addresses_[id.index()];
     }
 
     const T& operator[](IdType id) const {
         assert(id.index() < size_);
-        return *slot(id.index());
+        return *addresses_[id.index()];
     }
 
     /// One more than the highest index in use.
@@ -78,11 +79,17 @@ private:
     /// A small shader fills few chunks, and every page that it touches costs microseconds.
     static constexpr uint32_t chunk_size = sizeof(T) <= 40 ? 64 : 16;
 
-    SHEEN_NOINLINE void add_chunk() { chunks_.push_back(std::allocator<T>().allocate(chunk_size)); }
+    SHEEN_NOINLINE void add_chunk() {
+        addresses_.reserve(size_ + chunk_size);
+        T* const chunk = std::allocator<T>().allocate(chunk_size);
+        T** const added = addresses_.append_unset(chunk_size);
+        for (uint32_t index = 0; index < chunk_size; ++index) {
+            added[index] = chunk + index;
+        }
+    }
 
-    T* slot(uint32_t index) const { return chunks_[index / chunk_size] + index % chunk_size; }
-
-    SmallVector<T*, 8> chunks_;
+    /// Of every slot. Looking up an id is the commonest thing that the compiler does, and this makes it one load.
+    SmallVector<T*, chunk_size> addresses_;
     uint32_t size_ = 0;
 };
 
@@ -92,30 +99,21 @@ template <typename IdType, typename T>
 class SideTable {
 public:
     SideTable() = default;
-    explicit SideTable(uint32_t expected_size) : slots_(expected_size) {}
+    explicit SideTable(uint32_t expected_size) : notes_(expected_size) {}
 
     T& operator[](IdType id) {
-        if (id.index() >= slots_.size()) [[unlikely]] {
-            grow_past(id);
+        if (id.index() >= notes_.size()) [[unlikely]] {
+            constexpr uint32_t least_room = sizeof(T) <= 4 ? 128 : 32;
+            notes_.grow_to(id.index() + std::max(least_room, notes_.size()));
         }
-        return slots_[id.index()].note;
+        return notes_[id.index()];
     }
 
     /// Reads a note without growing the table.
-    T get(IdType id) const { return id.index() < slots_.size() ? slots_[id.index()].note : T{}; }
+    T get(IdType id) const { return id.index() < notes_.size() ? notes_[id.index()] : T{}; }
 
 private:
-    /// The wrapper keeps `std::vector<bool>` away.
-    struct Slot {
-        T note{};
-    };
-
-    SHEEN_NOINLINE void grow_past(IdType id) {
-        constexpr size_t least_room = sizeof(T) <= 4 ? 128 : 32;
-        slots_.resize(std::max(id.index() + least_room, 2 * slots_.size()));
-    }
-
-    std::vector<Slot> slots_;
+    BlankArray<T> notes_;
 };
 
 }  // namespace sheen

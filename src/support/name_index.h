@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -44,7 +45,7 @@ public:
     }
 
 private:
-    static constexpr size_t slot_count = Size * 3;
+    static constexpr size_t slot_count = std::bit_ceil(Size * 3);
 
     /// It is not `constexpr`, so calling it is the compile-time error.
     static void rows_of_one_name_are_apart() {}

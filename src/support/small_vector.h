@@ -9,6 +9,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "support/compiler.h"
 
@@ -70,7 +71,9 @@ public:
     const T& back() const { return (*this)[size_ - 1]; }
 
     void push_back(T element) {
-        reserve(size_ + 1);
+        if (size_ == capacity_) [[unlikely]] {
+            grow(size_t{capacity_} * 2);
+        }
         std::construct_at(data_ + size_++, element);
     }
 
@@ -84,6 +87,12 @@ public:
         reserve(size_ + elements.size());
         std::uninitialized_copy(elements.begin(), elements.end(), end());
         size_ += static_cast<uint32_t>(elements.size());
+    }
+
+    /// Gives the first of `count` new elements, which the caller must set.
+    T* append_unset(uint32_t count) {
+        reserve(size_ + count);
+        return data_ + std::exchange(size_, size_ + count);
     }
 
     void resize(size_t count, T filler = T{}) {

@@ -289,7 +289,7 @@ void Features::note_instruction(ValueId value) {
     const bool is_transfer = inst.op == Op::Load || inst.op == Op::Store;
     const bool only_moves = is_transfer ? module_[module_.type_of(operands[0]).element].is_numeric()
                                         : inst.op == Op::FConvert || inst.op == Op::UConvert || inst.op == Op::SConvert;
-    if (!only_moves) {
+    if (!only_moves && module_.types.scalars().has(scalars_8 | scalars_16)) {
         note_arithmetic(inst.type);
         for (const ValueId operand : operands) {
             note_arithmetic(module_[operand].type);

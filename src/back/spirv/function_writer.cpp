@@ -32,8 +32,8 @@ std::vector<ValueId> FunctionWriter::write(ValueId function) {
     output_.emit(section, spv::Op::Label, {block_});
     debug_info_.open_function(code_, function);
     write_region(module_.body(function));
-    section.insert(section.end(), variables_.begin(), variables_.end());
-    section.insert(section.end(), code_.begin(), code_.end());
+    section.append(variables_);
+    section.append(code_);
     output_.emit(section, spv::Op::FunctionEnd, {});
 
     output_.loc = inst.loc;

@@ -4,12 +4,9 @@ namespace sheen::spirv {
 
 void Output::emit(Section& section, spv::Op opcode, std::span<const uint32_t> operands) {
     check_limit(operands.size() + 1, limits::instruction_words, "words in an instruction");
-    if (section.empty()) {
-        constexpr size_t first_room = 64;
-        section.reserve(first_room);
-    }
-    section.push_back(static_cast<uint32_t>(operands.size() + 1) << 16 | spv::word(opcode));
-    section.insert(section.end(), operands.begin(), operands.end());
+    uint32_t* word = section.append_unset(static_cast<uint32_t>(operands.size() + 1));
+    *word = static_cast<uint32_t>(operands.size() + 1) << 16 | spv::word(opcode);
+    std::ranges::copy(operands, word + 1);
 }
 
 std::vector<uint32_t> Output::assemble(uint32_t spirv_minor) {

@@ -17,7 +17,7 @@ namespace sheen::spirv {
 using SpirvId = uint32_t;
 
 using Words = SmallVector<uint32_t, 16>;
-using Section = std::vector<uint32_t>;
+using Section = SmallVector<uint32_t, 64>;
 
 namespace limits = spv::limits;
 using spv::append_string;

@@ -26,8 +26,8 @@ struct PrefixMapping {
 
 /// What a module should and should not ask of a device, beyond what the target settles.
 struct Preferences {
-    std::vector<std::string> preferred_extensions;  ///< Where any of several would do.
-    std::vector<std::string> forbidden_extensions;  ///< To need one is an error, unless the module states it.
+    std::vector<std::string> preferred_extensions;       ///< Where any of several would do.
+    std::vector<std::string_view> forbidden_extensions;  ///< To need one is an error, unless the module states it.
     bool uses_vulkan_memory_model = false;
     bool trims_capabilities = false;  ///< Leave out those that the module states and provably does not need.
 };

@@ -13,6 +13,8 @@
 
 namespace sheen::front {
 
+class LexedFiles;
+
 /// What the rest of the compiler asks of any front end.
 struct Settings {
     spv::Target environment;       ///< For its macros, and to refuse what it lacks.
@@ -20,6 +22,8 @@ struct Settings {
 
     /// Name local variables and parameters too. Globals, functions and structs always have their names.
     bool names_locals = true;
+
+    friend bool operator==(const Settings&, const Settings&) = default;
 };
 
 /// What every stage of a front end shares.
@@ -113,6 +117,7 @@ struct PreprocessorInput {
     std::span<const std::string> definitions;
 
     IncludeResolver* includes = nullptr;
+    LexedFiles* lexed_files = nullptr;  ///< Null unless compiles share their work.
 
     /// Text that is read after `#version` and the definitions.
     std::string_view preamble;

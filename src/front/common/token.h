@@ -51,6 +51,11 @@ struct Token {
 
 static_assert(sizeof(Token) == 12);
 
+/// Whether at most a space lies between a token of one character and a later one.
+inline bool stands_close_to(const Token& first, const Token& second) {
+    return second.loc.index() - first.loc.index() <= 2;
+}
+
 /// Empty for a kind that is not a punctuator.
 constexpr std::string_view spelling_of(TokenKind kind) {
     switch (kind) {

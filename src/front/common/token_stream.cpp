@@ -23,8 +23,8 @@ void TokenStream::fail_expecting(std::string_view wanted) {
 
 void TokenStream::fail_to_find(TokenKind kind) {
     // A missing semicolon belongs to the line that lacks it.
-    if (kind == TokenKind::Semicolon && !has_failed_ && next_ > 0 && peek().flags.has(TokenFlag::StartsLine)) {
-        const Token& previous = tokens_[next_ - 1];
+    if (kind == TokenKind::Semicolon && !has_failed_ && position() > 0 && peek().flags.has(TokenFlag::StartsLine)) {
+        const Token& previous = next_[-1];
         context_.diagnostics.error(previous.loc, "expected ';' after {}", describe(previous, context_.symbols));
         fail();
     }

@@ -17,14 +17,15 @@ public:
     /// bytes of stack in a release build; what takes more counts as several.
     static constexpr uint32_t max_nesting = 512;
 
-    TokenStream(std::span<const Token> tokens, Context& context) : tokens_(tokens), context_(context) {}
+    TokenStream(std::span<const Token> tokens, Context& context)
+        : tokens_(tokens), context_(context), next_(&tokens.front()), last_(&tokens.back()) {}
 
-    const Token& peek() const { return tokens_[next_]; }
-    const Token& peek(size_t ahead) const { return tokens_[std::min(next_ + ahead, last())]; }
+    const Token& peek() const { return *next_; }
+    const Token& peek(size_t ahead) const { return next_[std::min(ahead, static_cast<size_t>(last_ - next_))]; }
     bool at(TokenKind kind) const { return peek().kind == kind; }
     SourceLoc loc() const { return peek().loc; }
 
-    const Token& advance() { return tokens_[next_ < last() ? next_++ : next_]; }
+    const Token& advance() { return next_ < last_ ? *next_++ : *next_; }
 
     bool accept(TokenKind kind) {
         if (!at(kind)) {
@@ -46,16 +47,16 @@ public:
     /// Stops the stream after an error that the caller has reported.
     void fail() {
         has_failed_ = true;
-        next_ = last();
+        next_ = last_;
     }
 
     bool has_failed() const { return has_failed_; }
 
-    size_t position() const { return next_; }
+    size_t position() const { return static_cast<size_t>(next_ - tokens_.data()); }
 
     void resume(size_t position) {
         has_failed_ = false;
-        next_ = position;
+        next_ = &tokens_[position];
     }
 
     /// The position after the `}` that matches the `{` at `opening`, if there is one.
@@ -79,13 +80,13 @@ public:
     };
 
 private:
-    size_t last() const { return tokens_.size() - 1; }
     void fail_to_find(TokenKind kind);
     void fail_too_deep();
 
     std::span<const Token> tokens_;
     Context& context_;
-    size_t next_ = 0;
+    const Token* next_;
+    const Token* last_;
     uint32_t depth_ = 0;
     bool has_failed_ = false;
 };

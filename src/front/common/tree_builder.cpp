@@ -72,6 +72,16 @@ Expr* pinned(Expr* expr) {
 
 }  // namespace
 
+/// It is filled in place: copying it whole, just after its small fields were written, would stall the processor.
+SHEEN_ALWAYS_INLINE inline Expr* TreeBuilder::make_leaf(ExprKind kind, const Type* type, uint32_t detail) {
+    Expr* expr = arena.make_array<Expr>(1).data();
+    expr->kind = kind;
+    expr->loc = loc;
+    expr->detail = detail;
+    expr->type = type;
+    return expr;
+}
+
 Expr* TreeBuilder::make(ExprKind kind, const Type* type, Exprs operands, uint32_t detail) {
     uint32_t cost = kind == ExprKind::Operation ? 1 : 0;
     uint32_t depth = 0;
@@ -92,15 +102,10 @@ Expr* TreeBuilder::make(ExprKind kind, const Type* type, Exprs operands, uint32_
         return error();
     }
 
-    // It is filled in place: copying it whole, just after its small fields were written, would stall the processor.
-    Expr* expr = arena.make_array<Expr>(1).data();
-    expr->kind = kind;
+    Expr* expr = make_leaf(kind, type, detail);
     expr->is_non_uniform = is_non_uniform;
     expr->cost = static_cast<uint8_t>(cost);
     expr->depth = static_cast<uint16_t>(depth);
-    expr->loc = loc;
-    expr->detail = detail;
-    expr->type = type;
     expr->operands = arena.copy(operands);
     return expr;
 }
@@ -110,7 +115,7 @@ Expr* TreeBuilder::error() {
 }
 
 Expr* TreeBuilder::constant(const Type* type, ir::ValueId value) {
-    return make(ExprKind::Constant, type, {}, value.index());
+    return make_leaf(ExprKind::Constant, type, value.index());
 }
 
 Expr* TreeBuilder::number(const Type* type, double number) {
@@ -153,8 +158,8 @@ Expr* TreeBuilder::as_literal(const Expr* expr) {
 }
 
 Expr* TreeBuilder::variable(Variable* variable) {
-    Expr* expr =
-        variable->constant ? constant(variable->type, variable->constant) : make(ExprKind::Variable, variable->type);
+    Expr* expr = variable->constant ? constant(variable->type, variable->constant)
+                                    : make_leaf(ExprKind::Variable, variable->type);
     expr->variable = variable;
     expr->precision = variable->precision;
     expr->is_non_uniform = variable->flags.has(VariableFlag::NonUniform);
@@ -256,7 +261,8 @@ Expr* TreeBuilder::part(Expr* base, uint32_t index) {
 }
 
 Expr* TreeBuilder::operation(Instruction instruction, const Type* type, Exprs operands) {
-    Expr* expr = fold(instruction, type, operands);
+    const bool may_fold = operands.empty() || operands.front()->is(ExprKind::Constant);
+    Expr* expr = may_fold ? fold(instruction, type, operands) : nullptr;
     if (expr == nullptr) {
         expr = make(ExprKind::Operation, type, operands, instruction.generic);
         expr->op = instruction.op;
@@ -291,13 +297,12 @@ Expr* TreeBuilder::fold(Instruction instruction, const Type* type, Exprs operand
         return nullptr;
     }
 
-    ir::ValueList values;
     ir::ValueList defaults;
+    bool is_specialized = false;
     for (const Expr* operand : operands) {
-        values.push_back(operand->value());
         defaults.push_back(default_of(operand->value()));
+        is_specialized = is_specialized || defaults.back() != operand->value();
     }
-    const bool is_specialized = values != defaults;
     if (is_specialized && !can_be_specialized(instruction.op)) {
         return nullptr;
     }
@@ -309,6 +314,11 @@ Expr* TreeBuilder::fold(Instruction instruction, const Type* type, Exprs operand
     }
     if (!is_specialized) {
         return constant(type, folded);
+    }
+
+    ir::ValueList values;
+    for (const Expr* operand : operands) {
+        values.push_back(operand->value());
     }
 
     // A part of a composite of specialization constants is that part, which may well be a plain constant.
@@ -484,7 +494,7 @@ Expr* Steps::bind(ExprKind kind, Expr* expr) {
     Expr* binding = tree_.make(kind, expr->type, {expr}, slot);
     steps_.push_back(binding);
 
-    Expr* bound = tree_.make(ExprKind::Bound, expr->type, {}, slot);
+    Expr* bound = tree_.make_leaf(ExprKind::Bound, expr->type, slot);
     bound->precision = expr->precision;
     bound->is_non_uniform = expr->is_non_uniform;
     if (kind == ExprKind::BindPlace) {

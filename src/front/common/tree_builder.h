@@ -178,6 +178,7 @@ private:
     friend class Steps;
 
     Expr* make(ExprKind kind, const Type* type, Exprs operands = {}, uint32_t detail = 0);
+    Expr* make_leaf(ExprKind kind, const Type* type, uint32_t detail = 0);
     Expr* fold(Instruction instruction, const Type* type, Exprs operands);
     bool is_unfoldable(const Type* type) const;
     ir::ValueId default_of(ir::ValueId value) const;

@@ -246,6 +246,7 @@ void Language::check_target() {
 }
 
 void Language::apply(const Directive& directive) {
+    ++revision_;
     if (directive.kind == Directive::Kind::Extension) {
         apply_extension(directive);
     } else if (directive.kind == Directive::Kind::Pragma && word_at(directive, 0) == "STDGL" &&

@@ -29,6 +29,9 @@ public:
     /// Takes a directive into account from here on.
     void apply(const front::Directive& directive);
 
+    /// Changes whenever a directive may have changed what is available.
+    uint32_t revision() const { return revision_; }
+
     uint32_t version() const { return version_.number; }
     bool is_es() const { return version_.profile == Profile::Es; }
     bool targets_vulkan() const { return context_.settings.environment.client == spv::Client::Vulkan; }
@@ -81,6 +84,7 @@ private:
     std::optional<Stage> stage_of_pragma_;  ///< While the preprocessor runs.
     Stage stage_ = Stage::Vertex;
     Extensions enabled_;
+    uint32_t revision_ = 1;
     bool all_outputs_are_invariant_ = false;
     bool has_wide_addresses_ = false;
     bool promotes_indices_ = false;

@@ -169,11 +169,9 @@ constexpr NameIndex layout_index(layout_rows);
 }  // namespace
 
 void LayoutQualifiers::inherit(const LayoutQualifiers& outer, LayoutSet which) {
-    for (size_t number = 0; number < values_.size(); ++number) {
-        const auto id = static_cast<Layout>(number);
-        if (which.has(id) && outer.has(id) && !has(id)) {
-            set(id, outer.values_[number]);
-        }
+    for (auto left = (which & outer.present_).without(present_).bits(); left != 0; left &= left - 1) {
+        const auto number = static_cast<size_t>(std::countr_zero(left));
+        set(static_cast<Layout>(number), outer.values_[number]);
     }
 }
 

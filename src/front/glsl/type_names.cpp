@@ -2,6 +2,7 @@
 
 #include "support/compiler.h"
 #include "support/format.h"
+#include "support/name_index.h"
 
 namespace sheen::glsl {
 namespace {
@@ -39,6 +40,8 @@ constexpr ScalarName scalar_names[] = {
     {"floate4m3_t", "fe4m3", Scalar::F8E4M3, with(EXT_float_e4m3)},
     {"floate5m2_t", "fe5m2", Scalar::F8E5M2, with(EXT_float_e5m2)},
 };
+
+constexpr NameIndex scalar_index(scalar_names);
 
 /// What follows `sampler`, `texture` or `image`.
 struct ShapeName {
@@ -104,6 +107,11 @@ uint32_t remove_size(std::string_view& text) {
     return static_cast<uint32_t>(digit - '0');
 }
 
+const ScalarName* row_with_prefix(std::string_view prefix) {
+    const ScalarName* const row = std::ranges::find(scalar_names, prefix, &ScalarName::prefix);
+    return row != std::end(scalar_names) ? row : nullptr;
+}
+
 std::optional<NamedType> numeric_type(std::string_view name, front::Types& types) {
     const uint32_t rows = remove_size(name);
     const bool has_columns = rows != 0 && remove_suffix(name, "x");
@@ -113,17 +121,16 @@ std::optional<NamedType> numeric_type(std::string_view name, front::Types& types
         return std::nullopt;
     }
 
-    for (const ScalarName& row : scalar_names) {
-        if (name != (rows == 0 ? row.name : row.prefix)) {
-            continue;
-        }
-        if (!is_matrix) {
-            return NamedType{types.vector(row.scalar, std::max(rows, 1U)), row.availability};
-        }
-        if (row.scalar == Scalar::F16 || row.scalar == Scalar::F32 || row.scalar == Scalar::F64) {
-            return NamedType{types.matrix(row.scalar, columns, rows),
-                             has_columns && name.empty() ? glsl120 : row.availability};
-        }
+    const ScalarName* const row = rows == 0 ? scalar_index.find(name) : row_with_prefix(name);
+    if (row == nullptr) {
+        return std::nullopt;
+    }
+    if (!is_matrix) {
+        return NamedType{types.vector(row->scalar, std::max(rows, 1U)), row->availability};
+    }
+    if (row->scalar == Scalar::F16 || row->scalar == Scalar::F32 || row->scalar == Scalar::F64) {
+        return NamedType{types.matrix(row->scalar, columns, rows),
+                         has_columns && name.empty() ? glsl120 : row->availability};
     }
     return std::nullopt;
 }

@@ -193,11 +193,13 @@ std::string_view spelling_of_any(Flags<Enum, Bits> values) {
 }  // namespace
 
 const Word& Words::judge(Symbol symbol) {
-    const Word& word = in_principle(symbol);
-    if (word.keyword == Keyword::None || language_.has(word.availability)) {
-        return word;
+    const Word* word = &in_principle(symbol);
+    if (word->keyword != Keyword::None && !language_.has(word->availability)) {
+        word = language_.has(word->reservation) ? &reserved_word : &identifier;
     }
-    return language_.has(word.reservation) ? reserved_word : identifier;
+    Meaning& meaning = meanings_[symbol];
+    meaning.revision = language_.revision();
+    return *(meaning.here = word);
 }
 
 const Word* Words::look_up(std::string_view name) {

@@ -57,28 +57,34 @@ struct Word {
 class Words {
 public:
     Words(const Language& language, const SymbolTable& symbols, front::Types& types)
-        : language_(language), symbols_(symbols), types_(types) {}
+        : language_(language), symbols_(symbols), types_(types), meanings_(symbols.size()) {}
 
     /// What the identifier is at this point of the source.
     const Word& operator[](Symbol symbol) {
-        const Word* known = known_.get(symbol);
-        return known != nullptr && known->keyword == Keyword::None ? *known : judge(symbol);
+        const Meaning meaning = meanings_.get(symbol);
+        return meaning.revision == language_.revision() ? *meaning.here : judge(symbol);
     }
 
     /// What it is wherever it is available.
     const Word& in_principle(Symbol symbol) {
-        const Word* known = known_.get(symbol);
-        return known != nullptr ? *known : *(known_[symbol] = look_up(symbols_[symbol]));
+        const Word*& known = meanings_[symbol].in_principle;
+        return known != nullptr ? *known : *(known = look_up(symbols_[symbol]));
     }
 
 private:
+    struct Meaning {
+        const Word* in_principle = nullptr;
+        const Word* here = nullptr;
+        uint32_t revision = 0;  ///< Of the language, for which `here` holds.
+    };
+
     const Word& judge(Symbol symbol);
     const Word* look_up(std::string_view name);
 
     const Language& language_;
     const SymbolTable& symbols_;
     front::Types& types_;
-    SideTable<Symbol, const Word*> known_;
+    SideTable<Symbol, Meaning> meanings_;
     Arena arena_;
 };
 

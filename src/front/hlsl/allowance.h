@@ -17,6 +17,11 @@ public:
     /// Gives false, after an error, once the allowance is spent.
     bool afford(uint64_t work);
 
+    uint64_t spent() const { return work_; }
+
+    /// Whether so much would be left that it cannot matter in which order the work is done.
+    bool is_ample_after(uint64_t work) const { return work_ + work <= allowance_ / 2; }
+
     /// Whether `copies` values of a type may be built from, or cut into, their components. If not, it is reported.
     bool can_take_apart(const Type* type, uint64_t copies = 1);
 

@@ -210,6 +210,7 @@ struct Routine {
     std::vector<Parameter> parameters;
     Scope* scope = nullptr;
     const Type* owner = nullptr;  ///< The type of `this`.
+    size_t position = 0;          ///< Of its first declaration.
     size_t body_position = 0;     ///< 0 if it has no body.
     size_t horizon = 0;           ///< Its body cannot see what is declared after this token.
     bool is_instance = false;     ///< It is part of a template, or lacks the sizes of its array parameters.

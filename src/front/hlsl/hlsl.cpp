@@ -181,8 +181,8 @@ std::string name_of(const Profile& profile) {
     return format_text("{}_{}_{}", row != std::end(profile_rows) ? row->prefix : "lib", profile.major, profile.minor);
 }
 
-Unfinished compile(front::PreprocessorInput input, const Options& options, front::Context& context,
-                   ir::Module& module) {
+Unfinished compile(front::PreprocessorInput input, const Options& options, front::Context& context, ir::Module& module,
+                   SoundBodies* sound_bodies) {
     HlslDialect dialect(options, context, false);
     Reporter reporter(context.diagnostics, context.symbols, options);
     const front::Preprocessed source = front::preprocess(std::move(input), dialect, context);
@@ -212,7 +212,7 @@ Unfinished compile(front::PreprocessorInput input, const Options& options, front
     if (!context.diagnostics.has_errors()) {
         const front::Override capabilities(module.stated_capabilities, {});
         const front::Override extensions(module.stated_extensions, {});
-        parser.check_unused_bodies();
+        parser.check_unused_bodies(sound_bodies);
     }
     return unfinished;
 }

@@ -25,6 +25,8 @@ struct Profile {
     bool is_before(uint32_t other_major, uint32_t other_minor) const {
         return major != other_major ? major < other_major : minor < other_minor;
     }
+
+    friend bool operator==(const Profile&, const Profile&) = default;
 };
 
 /// From a name such as `ps_6_0`.
@@ -84,6 +86,8 @@ struct Options {
 
     /// glslang defines the macros of GLSL's extensions in HLSL too. If set, this says whether a name is one of them.
     bool (*is_glsl_extension)(std::string_view name) = nullptr;
+
+    friend bool operator==(const Options&, const Options&) = default;
 };
 
 /// A module is legal once `passes::place_interface` and `passes::legalise_resources` have been given these.
@@ -95,8 +99,11 @@ struct Unfinished {
         late_checks;  ///< Whether the source is sound is then for `passes::run_late_checks` to say.
 };
 
+class SoundBodies;
+
 /// Checks a shader and adds it to `module`, which is of no use if an error was reported.
-Unfinished compile(front::PreprocessorInput input, const Options& options, front::Context& context, ir::Module& module);
+Unfinished compile(front::PreprocessorInput input, const Options& options, front::Context& context, ir::Module& module,
+                   SoundBodies* sound_bodies = nullptr);
 
 std::string preprocess_only(front::PreprocessorInput input, const Options& options, front::Context& context);
 

@@ -21,6 +21,10 @@ void Names::add_import(Scope* scope, Scope* imported) {
 }
 
 Names::Slot Names::slot_of(const Scope* scope, Symbol name) const {
+    // Most names are declared in one scope, or only in blocks.
+    if (const Declarers declarers = declarers_.get(name); declarers.count <= 1) {
+        return declarers.latest == scope ? declarers.latest_slot : Slot();
+    }
     return index_.find(hash_of(scope, name),
                        [&](Slot slot) { return heads_[slot]->owner == scope && heads_[slot]->name == name; });
 }
@@ -112,8 +116,9 @@ Entity* Names::declare(Entity entity, size_t position) {
     if (const Slot slot = slot_of(view.scope, entity.name)) {
         declared->earlier = std::exchange(heads_[slot], declared);
     } else {
-        index_.insert(hash_of(view.scope, entity.name), heads_.add(+declared));
-        declarers_[entity.name] = {view.scope, declarers_.get(entity.name).count + 1};
+        const Slot added = heads_.add(+declared);
+        index_.insert(hash_of(view.scope, entity.name), added);
+        declarers_[entity.name] = {view.scope, added, declarers_.get(entity.name).count + 1};
     }
     return declared;
 }

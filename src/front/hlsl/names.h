@@ -152,6 +152,7 @@ private:
     /// Of the scopes that declare one name.
     struct Declarers {
         const Scope* latest = nullptr;
+        Slot latest_slot;
         uint32_t count = 0;
     };
 

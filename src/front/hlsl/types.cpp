@@ -240,15 +240,12 @@ std::string names_of_types(Exprs values) {
     return names;
 }
 
-const Type* TypeTable::numeric(Numeric numeric) {
-    const uint32_t row_of_slots = numeric.shape == Shape::Matrix ? numeric.rows : 0;
-    const uint32_t slot = numeric.shape == Shape::Scalar ? 0 : 4 * row_of_slots + numeric.columns;
+const Type* TypeTable::first_numeric(Numeric numeric) {
     Shapes*& shapes = numerics_[static_cast<size_t>(numeric.base)];
     if (shapes == nullptr) {
         shapes = tree_.arena.make(Shapes());
     }
-    const Type*& known = (*shapes)[slot];
-    return known != nullptr ? known : known = add_numeric(numeric);
+    return (*shapes)[slot_of(numeric)] = add_numeric(numeric);
 }
 
 const Type* TypeTable::add_numeric(Numeric numeric) {

@@ -251,7 +251,12 @@ class TypeTable {
 public:
     TypeTable(front::TreeBuilder& tree, SymbolTable& symbols) : tree_(tree), symbols_(symbols) {}
 
-    const Type* numeric(Numeric numeric);
+    const Type* numeric(const Numeric& numeric) {
+        const Shapes* shapes = numerics_[static_cast<size_t>(numeric.base)];
+        const Type* known = shapes != nullptr ? (*shapes)[slot_of(numeric)] : nullptr;
+        return known != nullptr ? known : first_numeric(numeric);
+    }
+
     const Type* scalar(Base base) { return numeric({base}); }
 
     /// A count of 1 gives the scalar.
@@ -280,6 +285,12 @@ private:
     using Shapes = std::array<const Type*, 21>;  ///< A scalar, 4 vectors and 16 matrices.
 
     ExtendedType* extend(const Type* representation, ExtendedType::Category category);
+    static uint32_t slot_of(const Numeric& numeric) {
+        const uint32_t row_of_slots = numeric.shape == Shape::Matrix ? numeric.rows : 0;
+        return numeric.shape == Shape::Scalar ? 0 : 4 * row_of_slots + numeric.columns;
+    }
+
+    const Type* first_numeric(Numeric numeric);
     const Type* add_numeric(Numeric numeric);
     const Type* representation_of(const Object& object);
 

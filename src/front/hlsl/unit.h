@@ -91,6 +91,9 @@ public:
     std::optional<std::pair<std::string, SourceLoc>> root_signature_from_macro;
     std::vector<const Variable*> described_varyings;
 
+    /// The position of the last declaration that may change what any earlier body means. See parse/body_keys.h.
+    size_t latest_amendment = 0;
+
     bool has_late_checks = false;     ///< `passes::run_late_checks` has something to do.
     bool is_unevaluated = false;      ///< Only the type of an expression is wanted, as in `sizeof`.
     bool reads_attributes = false;    ///< The source names `GetAttributeAtVertex` or one of its kin.

@@ -184,12 +184,17 @@ bool WarningControl::is_ignored(size_t setting, std::string_view group) const {
 }
 
 bool WarningControl::may_want(std::string_view group) const {
-    return stretches_.size() > 1 || !is_ignored(stretches_.front().setting, group);
+    constexpr size_t most_worth_asking = 16;
+    const auto ignores = [&](const Stretch& stretch) { return is_ignored(stretch.setting, group); };
+    return stretches_.size() > most_worth_asking || !std::ranges::all_of(stretches_, ignores);
 }
 
 bool WarningControl::apply_to(Diagnostic& warning) {
     if (warning.group.empty()) {
         return true;
+    }
+    if (!may_want(warning.group)) {
+        return false;
     }
     const size_t last = setting_at(warning.loc);
     if (is_ignored(last, warning.group)) {

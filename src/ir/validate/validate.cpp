@@ -367,6 +367,7 @@ private:
 
     void check_instruction(ValueId value) {
         const Inst& inst = module_[value];
+        require(module_.may_hold(inst.op), value, "has an opcode that the module has not noted");
         if (is_in(inst.op, {Family::Value, Family::Declaration}) && inst.op != Op::Variable) {
             require(false, value, "cannot stand in a region");
         } else if (inst.is(Trait::HasRegions)) {

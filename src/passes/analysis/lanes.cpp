@@ -32,7 +32,9 @@ LaneList Lanes::origins(ValueId value) {
 }
 
 void Lanes::set(ValueId value, const LaneList& lanes) {
-    pool_.insert(pool_.end(), lanes.begin(), lanes.end());
+    for (const Lane lane : lanes) {
+        pool_.push_back(lane);
+    }
     ends_[value] = static_cast<uint32_t>(pool_.size());
 }
 

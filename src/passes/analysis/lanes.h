@@ -64,7 +64,7 @@ private:
 
     ir::Module& module_;
     SideTable<ir::ValueId, uint32_t> ends_;  ///< Where a value's lanes end in the pool; 0 if it has none.
-    std::vector<Lane> pool_;
+    SmallVector<Lane, 64> pool_;
 };
 
 }  // namespace sheen::passes

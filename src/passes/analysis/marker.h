@@ -45,7 +45,7 @@ private:
 
     ir::Module& module_;
     SideTable<ir::ValueId, Note> notes_;
-    std::vector<ir::ValueId> pending_;
+    SmallVector<ir::ValueId, 64> pending_;
     std::vector<Dependence> dependences_;
 };
 

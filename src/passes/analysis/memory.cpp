@@ -161,7 +161,9 @@ SideTable<ValueId, GlobalUse> find_global_uses(const Module& module, spv::Storag
                 if (is_wanted(operands[position])) {
                     GlobalUse& use = found[root_of(module, operands[position])];
                     use.function = use.uses.empty() || use.function == function ? function : ValueId();
-                    use.uses |= use_of_pointer(module, inst, position) | Use::Named;
+                    const Uses uses = use_of_pointer(module, inst, position);
+                    use.uses |= uses | Use::Named;
+                    use.loads_and_stores += uses.has({Use::Loaded, Use::Stored}) ? 1 : 0;
                 }
             }
         });

@@ -56,6 +56,7 @@ Uses use_of_pointer(const ir::Module& module, ir::ValueId user, size_t position)
 struct GlobalUse {
     Uses uses;
     ir::ValueId function;  ///< The one function that uses it; none if there are several.
+    uint32_t loads_and_stores = 0;
 };
 
 /// How the module's code uses each global variable of one storage class.

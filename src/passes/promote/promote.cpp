@@ -461,6 +461,9 @@ private:
 }  // namespace
 
 void promote(Module& module, const Options& /*options*/) {
+    if (!module.may_hold(Op::Variable)) {
+        return;
+    }
     Promoter promoter(module);
     for (const ValueId function : module.functions) {
         promoter.run(function);

@@ -17,6 +17,9 @@ namespace {
 /// Rewrites make instructions, which are rewritten in turn. This is how far that may go.
 constexpr uint32_t max_rewrite_depth = 12;
 
+/// Much of a large module may be dead or constant, so its size says little of how many values will be numbered.
+constexpr uint32_t most_numbers_expected = 512;
+
 /// The letter of an opcode's signature for the operand at `position`; 0 if it has no signature.
 char operand_letter(Op op, size_t position) {
     const std::string_view signature = info(op).signature;
@@ -101,14 +104,15 @@ Rewriter::Rewriter(Module& target, const Options& options)
       foreign_floats_(has_foreign_floats(target)),
       lacking_(options.lacking),
       uses_(count_uses(target)),
-      numbers_(1) {}
+      number_index_(std::min(target.value_count() / 2, most_numbers_expected)),
+      numbers_(1, {}) {}
 
 ValueId Rewriter::simplify(ValueId inst) {
     // A decoration, such as a rounding mode, may change what an instruction means.
     if (!module.decorations_of(inst).empty()) {
         return inst;
     }
-    if (is_rewritable(inst)) {
+    if (is_understood(inst)) {
         canonicalise(inst);
         ++depth_;
         const ValueId better = depth_ <= max_rewrite_depth ? rewrite(inst) : ValueId();
@@ -175,11 +179,8 @@ bool Rewriter::may_fuse(ValueId inst, ValueId operand) {
     return !marker || (inst.index() < value_count && !marker->is_marked(inst));
 }
 
-bool Rewriter::is_rewritable(ValueId inst) {
-    if (is_in(module[inst].op, Family::LongTail) || !module.decorations_of(inst).empty()) {
-        return false;
-    }
-    if (foreign_floats_ && computes_with_floats(module, inst)) {
+bool Rewriter::is_understood(ValueId inst) {
+    if (is_in(module[inst].op, Family::LongTail) || (foreign_floats_ && computes_with_floats(module, inst))) {
         return false;
     }
     const auto is_restricted = [&](ValueId value) { return contents.is_storage_only(module[value].type); };
@@ -214,7 +215,9 @@ void Rewriter::canonicalise(ValueId inst) {
 ValueId Rewriter::rewrite(ValueId inst) {
     const Op op = module[inst].op;
     const TypeId type = module[inst].type;
-    if (const ValueId constant = fold(module, op, type, module.operands(inst))) {
+    const Values operands = module.operands(inst);
+    const bool is_fixed = std::ranges::none_of(operands, [&](ValueId operand) { return bool(module[operand].parent); });
+    if (const ValueId constant = is_fixed ? fold(module, op, type, operands) : ValueId()) {
         return constant;
     }
     if (const ValueId better = lanes.note(inst) ? rewrite_vector(*this, inst) : rewrite_aggregate(*this, inst)) {
@@ -237,7 +240,7 @@ ValueId Rewriter::rewrite(ValueId inst) {
             return make(inst, module[source].op, type, module.operands(source));
         }
     }
-    return specialise(inst);
+    return is_fixed ? specialise(inst) : ValueId();
 }
 
 /// Leaves a scalar that depends on specialization constants alone for the driver to compute once.
@@ -272,7 +275,7 @@ ValueId Rewriter::number(ValueId inst) {
             return module[leader].op == Op::Replaced || computes_the_same(module, leader, inst);
         },
         [&] {
-            numbers_.emplace_back();
+            numbers_.push_back({});
             return NumberId(static_cast<uint32_t>(numbers_.size() - 1));
         });
 

@@ -43,7 +43,7 @@ public:
     void set_operand(ir::ValueId inst, size_t position, ir::ValueId operand);
 
     /// Whether the rules know all that it means, and may bring in other operations on its types.
-    bool is_rewritable(ir::ValueId inst);
+    bool is_rewritable(ir::ValueId inst) { return module.decorations_of(inst).empty() && is_understood(inst); }
 
     /// An estimate, which only decides whether a rewrite pays.
     bool is_used_once(ir::ValueId value) const { return uses_.get(value) <= 1; }
@@ -77,6 +77,7 @@ private:
         uint32_t stretch = 0;
     };
 
+    bool is_understood(ir::ValueId inst);
     void canonicalise(ir::ValueId inst);
     ir::ValueId rewrite(ir::ValueId inst);
     ir::ValueId specialise(ir::ValueId inst);
@@ -96,7 +97,7 @@ private:
     std::optional<PositionFeeders> position_feeders_;
 
     InternTable<NumberId> number_index_;
-    std::vector<Number> numbers_;
+    SmallVector<Number, 64> numbers_;
     uint32_t stretch_ = 0;
     uint32_t depth_ = 0;  ///< How many rewrites are under way, each making the next one's instruction.
 };

@@ -157,6 +157,19 @@ private:
     uint32_t most_choices_ = 0;  ///< and the most that any attempt has.
 };
 
+Silhouette silhouette_of(const Module& module, ValueId value) {
+    const auto outermost = [&](ValueId part) {
+        return module.is_constant(part) ? Silhouette::of_constant() : Silhouette::of(module[part].op);
+    };
+    Silhouette silhouette = outermost(value);
+    if (!module.is_constant(value)) {
+        for (const ValueId operand : module.operands(value)) {
+            silhouette.add_operand(outermost(operand));
+        }
+    }
+    return silhouette;
+}
+
 }  // namespace
 
 std::span<const Rule> rules_for(Op op) {
@@ -173,14 +186,21 @@ ValueId apply_rules(Rewriter& rewriter, std::span<const Rule> rules, ValueId ins
         return {};
     }
     const Module& module = rewriter.module;
-    OperandSummary operands = 0;
-    for (const ValueId operand : module.operands(inst)) {
-        operands |= module.is_constant(operand) ? constant_operand : operand_made_by(module[operand].op);
+    const Values operands = module.operands(inst);
+    Silhouettes found{};
+    for (size_t position = 0; position < std::min(operands.size(), found.size()); ++position) {
+        found[position] = silhouette_of(module, operands[position]);
     }
+    const bool commutes = module[inst].is(Trait::Commutative);
+    const auto may_fit = [&](const Silhouettes& wanted) {
+        const bool fits_in_order = found[0].covers(wanted[0]) && found[1].covers(wanted[1]);
+        return (fits_in_order || (commutes && found[0].covers(wanted[1]) && found[1].covers(wanted[0]))) &&
+               found[2].covers(wanted[2]);
+    };
 
     const auto is_lacking = [&](const Term& term) { return rewriter.target_lacks(term.op); };
     for (const Rule& rule : rules) {
-        if ((rule.match.root_operands & ~operands) != 0 ||
+        if (!may_fit(rule.match.root_operands) ||
             (rule.needs.has(Need::Inexact) && !rewriter.may_round_differently(inst))) {
             continue;
         }

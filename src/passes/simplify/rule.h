@@ -35,15 +35,28 @@ struct Term {
     };
 };
 
-/// A summary of what kinds of value some operands are, by which most rules are refused without being matched.
-/// Constants share one bit, and opcodes the others.
-using OperandSummary = uint64_t;
+/// What makes an operand, and what makes its own operands. By this most rules are refused without being matched.
+class Silhouette {
+public:
+    static constexpr Silhouette of_constant() { return Silhouette(1); }
 
-constexpr OperandSummary constant_operand = 1;
+    /// Either instruction may make a splat. The other opcodes share bits by chance.
+    static constexpr Silhouette of(ir::Op op) {
+        return Silhouette(uint64_t{2} << static_cast<size_t>(op == ir::Op::Shuffle ? ir::Op::Construct : op) % 31);
+    }
 
-constexpr OperandSummary operand_made_by(ir::Op op) {
-    return OperandSummary{2} << static_cast<size_t>(op) % 63;
-}
+    constexpr Silhouette() = default;
+
+    constexpr void add_operand(Silhouette operand) { bits_ |= operand.bits_ << 32; }
+    constexpr bool covers(Silhouette wanted) const { return (wanted.bits_ & ~bits_) == 0; }
+
+private:
+    constexpr explicit Silhouette(uint64_t bits) : bits_(bits) {}
+
+    uint64_t bits_ = 0;
+};
+
+using Silhouettes = std::array<Silhouette, 3>;
 
 class Pattern {
 public:
@@ -55,7 +68,7 @@ public:
     }
 
     std::array<Term, max_terms> terms{};
-    OperandSummary root_operands = 0;  ///< What the outermost operation's operands must include.
+    Silhouettes root_operands{};  ///< Those of the first operands of the outermost operation.
 
 private:
     static consteval std::string_view take_word(std::string_view& text) {
@@ -82,15 +95,8 @@ private:
         return digits / divisor;
     }
 
-    static consteval OperandSummary summary_of(const Term& term) {
-        if (term.kind == Term::Kind::Constant || term.kind == Term::Kind::Number) {
-            return constant_operand;
-        }
-        return term.kind == Term::Kind::Operation ? operand_made_by(term.op) : 0;
-    }
-
     /// An unknown opcode or too long a pattern fails to compile.
-    consteval void parse(std::string_view& text) {
+    consteval Silhouette parse(std::string_view& text) {
         Term& term = terms.at(size_++);
         if (!text.starts_with('(')) {
             const std::string_view word = take_word(text);
@@ -100,20 +106,26 @@ private:
             } else {
                 term.number = number_of(word);
             }
-            return;
+            return term.kind == Term::Kind::Value ? Silhouette() : Silhouette::of_constant();
         }
 
         text.remove_prefix(1);
         const std::string_view name = take_word(text);
         term.kind = name == "splat" ? Term::Kind::Splat : Term::Kind::Operation;
         term.op = name == "splat" ? ir::Op::Construct : ir::op_named(name).value();
+        Silhouette own = Silhouette::of(term.op);
         for (; text.starts_with(' '); ++term.arity) {
             text.remove_prefix(1);
-            const Term& operand = terms.at(size_);
-            parse(text);
-            root_operands |= &term == terms.data() ? summary_of(operand) : 0;
+            const Silhouette operand = parse(text);
+            if (term.kind == Term::Kind::Operation) {
+                own.add_operand(operand);
+            }
+            if (&term == terms.data() && term.arity < root_operands.size()) {
+                root_operands[term.arity] = operand;
+            }
         }
         text.remove_prefix(1);
+        return own;
     }
 
     uint8_t size_ = 0;

@@ -10,7 +10,6 @@
 namespace sheen::platform {
 namespace {
 
-constexpr size_t granule = alignof(std::max_align_t);
 constexpr size_t huge_page = size_t{2} << 20;
 constexpr size_t region_size = 8 * huge_page;
 
@@ -19,16 +18,6 @@ constexpr size_t largest_in_region = 2 * huge_page;
 
 constexpr size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
-}
-
-/// There is a list for each size up to 16 granules, and then three for each doubling.
-constexpr size_t list_for(size_t size) {
-    const size_t granules = size / granule;
-    if (granules < 16) {
-        return granules;
-    }
-    const auto doublings = static_cast<size_t>(std::bit_width(granules)) - 5;
-    return 16 + 3 * doublings + (3 * granules >> (doublings + 4)) - 3;
 }
 
 std::byte* map_huge_pages(size_t size) {
@@ -42,7 +31,17 @@ std::byte* map_huge_pages(size_t size) {
 
 }  // namespace
 
-void* Heap::allocate(size_t size) {
+/// There is a list for each size up to 16 granules, and then three for each doubling.
+constexpr size_t Heap::list_for(size_t size) {
+    const size_t granules = size / granule;
+    if (granules < 16) {
+        return granules;
+    }
+    const auto doublings = static_cast<size_t>(std::bit_width(granules)) - 5;
+    return 16 + 3 * doublings + (3 * granules >> (doublings + 4)) - 3;
+}
+
+void* Heap::allocate_slowly(size_t size) {
     static_assert(list_for(largest_in_region) + 1 < list_count);
     if (size > SIZE_MAX / 2) {
         return nullptr;
@@ -61,11 +60,7 @@ void* Heap::allocate(size_t size) {
     return header != nullptr ? header + 1 : nullptr;
 }
 
-void Heap::release(void* block) {
-    if (block == nullptr) {
-        return;
-    }
-    Header* const header = static_cast<Header*>(block) - 1;
+void Heap::release_large(Header* header) {
     auto* const start = reinterpret_cast<std::byte*>(header);
     if (header->size > largest_in_region) {
         munmap(start, header->size);
@@ -79,7 +74,7 @@ void Heap::release(void* block) {
 void Heap::put_free(std::byte* start, size_t size) {
     const size_t list = list_for(size);
     lists_[list] = new (start) Header{size, lists_[list]};
-    filled_lists_ |= uint64_t{1} << list;
+    filled_lists_ |= uint64_t{size >= least_large} << list;
 }
 
 /// The first block of its own list may be too small. Any block of a later list is large enough.
@@ -95,7 +90,7 @@ Heap::Header* Heap::take_free(size_t size) {
 
     Header* const header = lists_[list];
     lists_[list] = header->next_free;
-    filled_lists_ ^= uint64_t{lists_[list] == nullptr} << list;
+    filled_lists_ &= ~(uint64_t{lists_[list] == nullptr} << list);
 
     constexpr size_t least_worth_keeping = 4 * granule;
     if (header->size - size >= least_worth_keeping) {

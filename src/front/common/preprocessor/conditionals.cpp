@@ -74,7 +74,7 @@ void Reader::begin_group(Conditional& conditional, Keyword keyword, SourceLoc ha
 /// Passes over text until a group of the innermost conditional is to be read, or that conditional ends.
 void Reader::skip_groups() {
     const size_t depth = conditionals_.size();
-    while (const SourceLoc hash = lexer().skip_to_directive()) {
+    while (const SourceLoc hash = skip_to_directive()) {
         const Keyword keyword = keyword_of(lexer().next());
         if (keyword == Keyword::If || keyword == Keyword::Ifdef || keyword == Keyword::Ifndef) {
             conditionals_.push_back({.loc = hash});
@@ -90,6 +90,10 @@ void Reader::skip_groups() {
             begin_group(conditionals_.back(), keyword, hash);
         }
     }
+}
+
+SourceLoc Reader::skip_to_directive() {
+    return current_.replay != nullptr ? current_.replay->skip_to_directive(lexer()) : lexer().skip_to_directive();
 }
 
 bool Reader::evaluate_condition(std::span<const Token> line, Keyword directive) {

@@ -1,4 +1,5 @@
 // `#include`, and the stack of files that are being read.
+#include "front/common/lexed_files.h"
 #include "front/common/preprocessor/encoding.h"
 #include "front/common/preprocessor/limits.h"
 #include "front/common/preprocessor/reader.h"
@@ -122,6 +123,10 @@ std::string_view Reader::text_of(Symbol name, std::string bytes) {
             close_loose_splices(decoded);
         }
         text = context_.sources.keep(std::move(decoded));
+        if (auto lexed = lexed_files_ != nullptr ? lexed_files_->find(*text) : nullptr) {
+            files_[name].replay =
+                replays_.emplace_back(std::make_unique<Replay>(std::move(lexed), context_.symbols)).get();
+        }
     }
     return *text;
 }
@@ -149,8 +154,10 @@ bool Reader::enter_file(std::string name, std::string bytes, SourceLoc included_
         includer_names_.push_back(file_names_[current_.name]);
     }
     const SourceFile& file = context_.sources.add(std::move(name), text, included_from);
-    current_ = {
-        .lexer = {file.text, file.start, context_.symbols}, .name = key, .outer_conditionals = conditionals_.size()};
+    current_ = {.lexer = {file.text, file.start, context_.symbols},
+                .name = key,
+                .replay = files_[key].replay,
+                .outer_conditionals = conditionals_.size()};
     lexer().skip_blank_lines();
     current_.first_token = lexer().loc();
     return true;

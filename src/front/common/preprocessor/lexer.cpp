@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "front/common/preprocessor/macros.h"
 #include "support/compiler.h"
 
 namespace sheen::front::pp {
@@ -13,12 +14,13 @@ enum class CharClass : uint8_t {
     Digit,
     Space,
     Newline,
-    Notable,  ///< What `skip_line` must look at.
+    Joining,  ///< What may be the second character of a longer operator or of a comment, or splice one on.
 };
 
-struct CharInfo {
+struct alignas(4) CharInfo {
     Flags<CharClass, uint8_t> classes;
-    TokenKind whole_token = TokenKind::End;  ///< Set if the character is a token whatever follows.
+    TokenKind own_token = TokenKind::End;     ///< What the character is by itself,
+    Flags<CharClass, uint8_t> unless_before;  ///< unless one of these follows it.
 };
 
 constexpr std::array<CharInfo, 256> char_table = [] {
@@ -32,14 +34,21 @@ constexpr std::array<CharInfo, 256> char_table = [] {
     mark("0123456789", CharClass::Digit);
     mark(" \t\v\f", CharClass::Space);
     mark("\n\r", CharClass::Newline);
-    mark("\n\r\\/\"#", CharClass::Notable);
-    table[0].classes = CharClass::Notable;
+    mark("=+-*/&|^<>:.\\", CharClass::Joining);
 
     using enum TokenKind;
-    for (const TokenKind kind :
-         {LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace, Comma, Semicolon, Question, Tilde}) {
-        table[static_cast<uint8_t>(spelling_of(kind)[0])].whole_token = kind;
-    }
+    const auto stand_alone = [&](std::initializer_list<TokenKind> kinds, Flags<CharClass, uint8_t> unless_before) {
+        for (const TokenKind kind : kinds) {
+            CharInfo& info = table[static_cast<uint8_t>(spelling_of(kind)[0])];
+            info.own_token = kind;
+            info.unless_before = unless_before;
+        }
+    };
+    stand_alone({LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace}, {});
+    stand_alone({Comma, Semicolon, Question, Tilde}, {});
+    stand_alone({Plus, Minus, Star, Slash, Percent, Bang, Amp, Pipe, Caret, Less, Greater, Equal, Colon},
+                CharClass::Joining);
+    stand_alone({Dot}, {CharClass::Joining, CharClass::Digit});
     return table;
 }();
 
@@ -81,17 +90,74 @@ SHEEN_COLD std::string without_splices(const char* first, const char* last) {
 
 }  // namespace
 
+SHEEN_ALWAYS_INLINE inline Symbol Lexer::symbol_for(const char* first, const char* last) const {
+    return symbols_->intern({first, last}, start_ ? SymbolTable::Life::Lasting : SymbolTable::Life::Brief);
+}
+
+/// Nine tokens in ten are words and operators of one character, with no comment or splice nearby.
+SHEEN_ALWAYS_INLINE inline Token Lexer::next_quickly() {
+    const char* first = at_;
+    Flags<TokenFlag, uint8_t> flags = next_flags_;
+    if (*first == ' ') {
+        ++first;
+        flags |= TokenFlag::FollowsSpace;
+    }
+
+    const CharInfo& info = char_table[static_cast<uint8_t>(*first)];
+    if (info.own_token != TokenKind::End && !is(first[1], info.unless_before)) {
+        at_ = first + 1;
+        next_flags_ = {};
+        return {info.own_token, flags, {}, loc_of(first)};
+    }
+    if (info.classes.has(CharClass::Letter)) {
+        if (const char* const last = after_all(first + 1, word_letter); *last != '\\') {
+            at_ = last;
+            next_flags_ = {};
+            return {TokenKind::Identifier, flags, symbol_for(first, last), loc_of(first)};
+        }
+    }
+    return next_of_any_kind();
+}
+
+inline void Lexer::skip_line_ends() {
+    at_ = after_all(at_, {CharClass::Newline, CharClass::Space});
+    next_flags_ = {TokenFlag::StartsLine, TokenFlag::FollowsSpace};
+}
+
 Token Lexer::next() {
+    return next_quickly();
+}
+
+void Lexer::take_plain_tokens(MacroTable& macros, std::vector<Token>& output) {
+    for (;;) {
+        if (is(*at_, CharClass::Newline)) {
+            skip_line_ends();
+        }
+        const Token token = next_quickly();
+        if (token.kind == TokenKind::End) {
+            if (!skip_blank_lines()) {
+                return;
+            }
+        } else if (macros.may_act_on(token)) {
+            return move_before(token);
+        } else {
+            output.push_back(token);
+        }
+    }
+}
+
+Token Lexer::next_of_any_kind() {
     skip_space();
     Token token{.flags = next_flags_, .loc = loc()};
     const char* const first = at_;
+    const CharInfo& info = char_table[static_cast<uint8_t>(*first)];
     passed_splice_ = false;
 
     if (is(*first, CharClass::Letter)) {
         token.kind = TokenKind::Identifier;
         scan_word();
-    } else if (const TokenKind kind = char_table[static_cast<uint8_t>(*first)].whole_token; kind != TokenKind::End) {
-        token.kind = kind;
+    } else if (info.own_token != TokenKind::End && info.unless_before.empty()) {
+        token.kind = info.own_token;
         ++at_;
     } else if (is(*first, CharClass::Digit)) {
         token.kind = TokenKind::Number;
@@ -104,15 +170,14 @@ Token Lexer::next() {
 
     next_flags_ = {};
     if (token.kind <= TokenKind::Stray) {
-        token.symbol = passed_splice_ ? symbols_->intern(without_splices(first, at_)) : symbols_->intern({first, at_});
+        token.symbol = passed_splice_ ? symbols_->intern(without_splices(first, at_)) : symbol_for(first, at_);
     }
     return token;
 }
 
 bool Lexer::skip_blank_lines() {
     for (skip_space(); is(*at_, CharClass::Newline); skip_space()) {
-        at_ = after_all(at_, {CharClass::Newline, CharClass::Space});
-        next_flags_ = {TokenFlag::StartsLine, TokenFlag::FollowsSpace};
+        skip_line_ends();
     }
     return at_ != end_;
 }
@@ -120,12 +185,7 @@ bool Lexer::skip_blank_lines() {
 bool Lexer::skip_line() {
     bool passed_hash = false;
     for (;;) {
-        const char* place = at_;
-        while (!is(*place, CharClass::Notable)) {
-            ++place;
-        }
-        at_ = place;
-
+        at_ += std::strcspn(at_, "\n\r\\/\"#");
         if (is_line_end(at_)) {
             return passed_hash;
         }

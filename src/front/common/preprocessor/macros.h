@@ -56,6 +56,11 @@ public:
         return entry.is_known ? entry.macro : find_predefined(name);
     }
 
+    /// Whether the token is a macro's name, or may begin a directive.
+    bool may_act_on(const Token& token) {
+        return token.kind == TokenKind::Identifier ? find(token.symbol) != nullptr : token.kind == TokenKind::Hash;
+    }
+
     /// Reads the rest of a `#define` line.
     void define(const Token& name, Lexer& lexer, Redefinition redefinition);
     void undefine(const Token& name);

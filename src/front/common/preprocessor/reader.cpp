@@ -25,10 +25,15 @@ constexpr std::array<std::string_view, 15> directive_names = {
 
 Preprocessed Reader::read(PreprocessorInput input) {
     ignores_line_directives_ = input.ignores_line_directives;
+    lexed_files_ = input.lexed_files;
     if (!enter_file(std::move(input.name), std::move(input.bytes), {})) {
         dialect_.begin({}, {});
         return {.tokens = {Token{}}};
     }
+    constexpr size_t usual_bytes_in_token = 3;
+    constexpr size_t usual_bytes_for_symbol = 16;
+    context_.symbols.expect(static_cast<uint32_t>(std::clamp<size_t>(source_size_ / usual_bytes_for_symbol, 64, 1024)));
+
     read_version();
     define_all(input.definitions);
     if (!input.preamble.empty() &&
@@ -36,7 +41,6 @@ Preprocessed Reader::read(PreprocessorInput input) {
         stop();
     }
 
-    constexpr size_t usual_bytes_in_token = 3;
     std::vector<Token>& tokens = result_.tokens;
     tokens.reserve(source_size_ / usual_bytes_in_token);
 
@@ -51,6 +55,7 @@ Preprocessed Reader::read(PreprocessorInput input) {
         if (token.kind == TokenKind::End) {
             break;
         }
+        take_plain_tokens();
     }
     if (!input.watched_macro.empty()) {
         const Symbol name = context_.symbols.intern(input.watched_macro);
@@ -60,6 +65,14 @@ Preprocessed Reader::read(PreprocessorInput input) {
         }
     }
     return std::move(result_);
+}
+
+void Reader::take_plain_tokens() {
+    if (current_.replay != nullptr) {
+        current_.replay->take_plain_tokens(lexer(), macros_, result_.tokens);
+    } else {
+        lexer().take_plain_tokens(macros_, result_.tokens);
+    }
 }
 
 Token Reader::take_token() {

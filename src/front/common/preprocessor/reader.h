@@ -1,11 +1,13 @@
 // Walks a file and its includes, carrying out the directives.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "front/common/preprocessor/expander.h"
+#include "front/common/preprocessor/lexed_text.h"
 
 namespace sheen::front::pp {
 
@@ -27,11 +29,13 @@ private:
         std::optional<std::string_view> text;
         Symbol guard;  ///< The macro whose `#ifndef` spans the whole text.
         bool is_once_only = false;
+        Replay* replay = nullptr;
     };
 
     struct Inclusion {
         Lexer lexer;
         Symbol name;
+        Replay* replay = nullptr;  ///< Null unless another compile has lexed it.
         SourceLoc first_token;
         size_t outer_conditionals = 0;
         Token file_token;  ///< Set by `#line`.
@@ -68,6 +72,7 @@ private:
     bool is_left_paren_next() const override;
     Token describe_file(BuiltInMacro question) override;
 
+    void take_plain_tokens();
     void read_version();
     void define_all(std::span<const std::string> definitions);
     void read_directive(SourceLoc hash);
@@ -91,6 +96,7 @@ private:
     bool continue_conditional(Keyword keyword, SourceLoc hash);
     void begin_group(Conditional& conditional, Keyword keyword, SourceLoc hash);
     void skip_groups();
+    SourceLoc skip_to_directive();
     bool evaluate_condition(std::span<const Token> line, Keyword directive);
     Symbol macro_required_absent(std::span<const Token> condition) const;
 
@@ -113,6 +119,7 @@ private:
 
     Dialect& dialect_;
     IncludeResolver* resolver_;
+    LexedFiles* lexed_files_ = nullptr;
     Context& context_;
     MacroTable macros_;
     Expander expander_;
@@ -120,6 +127,7 @@ private:
 
     SymbolTable file_names_;
     SideTable<Symbol, File> files_;
+    std::vector<std::unique_ptr<Replay>> replays_;
     Inclusion current_;
     std::vector<Inclusion> includers_;
     std::vector<std::string_view> includer_names_;

@@ -285,6 +285,7 @@ void Parser::parse_variable(Declarator declarator, const Site& site, Scope* qual
         declare(declare_local(unit_, declarator, tokens_.position(), *site.statements, case_variables_), site);
     } else if (Entity* member = qualifier != nullptr ? names_.find_in(qualifier, declarator.name) : nullptr;
                member != nullptr && member->value != nullptr) {
+        note_amendment();
         define_static_member(unit_, *member, declarator);
     } else if (qualifier != nullptr) {
         unit_.error("there is no static member '{}'", unit_.text(declarator.name));
@@ -325,6 +326,9 @@ void Parser::parse_using(const Site& site) {
         return tokens_.expect(Semicolon);
     }
 
+    if (!names_.view.is_in_block) {
+        note_amendment();
+    }
     const bool imports_all = accept(Keyword::Namespace);
     const Name name = parse_name();
     if (name.entity == nullptr || imports_all != (name.entity->kind == Entity::Kind::Namespace)) {

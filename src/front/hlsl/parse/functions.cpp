@@ -24,7 +24,11 @@ void Parser::parse_function(Declarator result, const Site& site, Scope* qualifie
                                                   : names_.view);
     Routine& routine = unit_.routines.emplace_back(Routine{.scope = names_.view.scope,
                                                            .owner = result.has(Modifier::Static) ? nullptr : site.owner,
+                                                           .position = position,
                                                            .is_instance = is_in_instance_});
+    if (routine.scope->is_namespace && unit_.text(result.name).starts_with("operator")) {
+        note_amendment();
+    }
 
     tokens_.expect(LeftParen);
     if (at(Keyword::Void) && tokens_.peek(1).kind == RightParen) {
@@ -180,6 +184,7 @@ void Parser::declare_function_in_block(const Routine& routine) {
         scope = scope->parent;
     }
     const front::Override everything(names_.view.horizon, SIZE_MAX);
+    unit_.latest_amendment = SIZE_MAX;
     const Entity* entity = names_.find_declared_in(scope, routine.result.name);
     while (entity != nullptr && (entity->routine == nullptr || !have_same_parameters(*entity->routine, routine))) {
         entity = entity->earlier;

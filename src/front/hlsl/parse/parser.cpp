@@ -21,6 +21,7 @@ TokenKind partner_of(TokenKind opening) {
 Parser::Parser(Unit& unit, front::TokenStream& tokens, const front::Preprocessed& source)
     : StatementParser(tokens, unit.tree, unit.context.diagnostics),
       unit_(unit),
+      source_(source),
       names_(unit.names),
       words_(unit),
       outline_(source.tokens, words_, unit.names),
@@ -50,6 +51,7 @@ void Parser::parse_declarations() {
         if (!parse_subobjects()) {
             parse_declaration({&unit_.resources.loose_uniforms});
         }
+        declaration_ends_.push_back(tokens_.position());
     }
 }
 
@@ -59,18 +61,6 @@ void Parser::check_bodies() {
         check_body(*unit_.unchecked[next]);
     }
     unit_.unchecked.clear();
-}
-
-void Parser::check_unused_bodies() {
-    unit_.reporter.passes_over_unsupported = true;
-    for (size_t index = 0, count = unit_.routines.size(); index < count && !tokens_.has_failed(); ++index) {
-        Routine& routine = unit_.routines[index];
-        const bool is_checked = routine.is_checked || std::ranges::any_of(routine.copies, &Routine::is_checked);
-        if (routine.body_position != 0 && !routine.is_instance && !is_checked) {
-            unit_.function_of(routine);
-            check_bodies();
-        }
-    }
 }
 
 Parser::Excursion::Excursion(Parser& parser, size_t position, Names::View view, uint32_t levels)

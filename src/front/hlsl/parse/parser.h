@@ -18,7 +18,8 @@ public:
     void check_bodies();
 
     /// Checks the functions that nothing has called, but not templates. What is not supported is passed over there.
-    void check_unused_bodies();
+    /// `sound` is null unless compiles share their work.
+    void check_unused_bodies(SoundBodies* sound);
 
 private:
     /// Where a declaration stands.
@@ -75,6 +76,7 @@ private:
     void skip_balanced();
     void close_angle();
     void go_back_to(size_t position);
+    void note_amendment() { unit_.latest_amendment = std::max(unit_.latest_amendment, tokens_.position()); }
     Modifiers matrix_order_here() const;
     bool is_row_major_here() const;
 
@@ -91,6 +93,7 @@ private:
 
     // Names and types: types.cpp.
     Name parse_name();
+    Name parse_qualified_name();
     Scope* scope_named(const Name& name);
     void resolve_name(Name& name);
     TypeSpec parse_decltype();
@@ -207,6 +210,10 @@ private:
     front::Hints hints_of(Attributes attributes, bool is_loop);
     bool at_declaration();
 
+    // unused_bodies.cpp.
+    void check_unused_body(Routine& routine);
+    void check_unless_sound(std::span<Routine* const> unused, SoundBodies& sound);
+
     // Warnings: suspicions.cpp.
     bool is_spelt_out(size_t begin, size_t end) const;
     size_t find_outer_operator(size_t begin, size_t end, bool (*is_wanted)(TokenKind)) const;
@@ -240,12 +247,14 @@ private:
     Expr* note_named(Expr* value, Modifiers modifiers);
 
     Unit& unit_;
+    const front::Preprocessed& source_;
     Names& names_;
     Words words_;
     Outline outline_;
     Templates templates_;
     Overloads overloads_;
     std::vector<std::pair<size_t, Modifiers>> matrix_orders_;  ///< What pragmas say, and from which token on.
+    SmallVector<size_t, 32> declaration_ends_;                 ///< Of the outermost ones.
     std::vector<const ExtendedType*> built_in_structs_;
     size_t half_closed_ = 0;  ///< The `>>` of which one `>` has been taken.
     Initialised initialised_;

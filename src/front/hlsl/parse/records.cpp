@@ -20,6 +20,7 @@ const Type* Parser::parse_struct() {
             return tree_.types.error();
         }
         if (tokens_.at(LeftBrace) && !known->is_complete && known->type->instance == nullptr) {
+            note_amendment();
             parse_struct_definition(*known->type, name.symbol);
         }
         return known->type;
@@ -49,6 +50,9 @@ ExtendedType* Parser::struct_named(Symbol name, SourceLoc loc, bool is_defined_h
     if (known != nullptr && known->type.type != nullptr) {
         const Structure* structure = known->is_tag ? structure_of(known->type.type) : nullptr;
         if (structure != nullptr && !(is_defined_here && structure->is_complete)) {
+            if (is_defined_here) {
+                note_amendment();
+            }
             return structure->type;
         }
         unit_.context.diagnostics.error(loc, "'{}' is already declared", unit_.text(name))

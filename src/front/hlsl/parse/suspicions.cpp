@@ -74,7 +74,7 @@ void Parser::warn_of_empty_body() {
         return;
     }
     // A macro that expands to nothing may have stood between them.
-    if (tokens_.loc().index() - outline_[at - 1].loc.index() <= 2) {
+    if (stands_close_to(outline_[at - 1], tokens_.peek())) {
         unit_.context.diagnostics.warn("empty-body", tokens_.loc(), "this 'if' has an empty body");
     }
 }

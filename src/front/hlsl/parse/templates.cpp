@@ -8,6 +8,7 @@ namespace sheen::hlsl {
 using enum TokenKind;
 
 void Parser::parse_template(const Site& site) {
+    note_amendment();
     const SourceLoc loc = tokens_.advance().loc;
     if (!unit_.rules.has_templates) {
         unit_.error_at(loc, "templates need HLSL 2021");

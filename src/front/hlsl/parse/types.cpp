@@ -55,6 +55,16 @@ bool can_hold(const Rules& rules, const ObjectClass& of, const Type* element) {
 }  // namespace
 
 Name Parser::parse_name() {
+    if (at_name() && tokens_.peek(1).kind != ColonColon && tokens_.peek(1).kind != Less) {
+        const front::Token& token = tokens_.advance();
+        Name name{.symbol = token.symbol, .loc = token.loc};
+        resolve_name(name);
+        return name;
+    }
+    return parse_qualified_name();
+}
+
+Name Parser::parse_qualified_name() {
     const Scope* qualifier = tokens_.accept(ColonColon) ? names_.global_scope() : nullptr;
     while (true) {
         Name name{.loc = tokens_.loc(), .qualifier = qualifier};

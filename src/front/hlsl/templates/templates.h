@@ -20,6 +20,7 @@ public:
     Templates(Unit& unit, const Outline& outline, Rereader& parser);
 
     Template& add(Template pattern);
+    const std::deque<Template>& all() const { return templates_; }
 
     // Structs, variables and aliases: instances.cpp.
 
