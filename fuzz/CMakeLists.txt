@@ -3,7 +3,7 @@ find_package(SPIRV-Tools REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sheen-fuzz ${sources})
 set_target_properties(sheen-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_link_libraries(sheen-fuzz PRIVATE sheen_assembly sheen_driver sheen_run_script
+target_link_libraries(sheen-fuzz PRIVATE sheen_assembly sheen_dxcompiler sheen_run_script
     $<IF:$<TARGET_EXISTS:SPIRV-Tools>,SPIRV-Tools,SPIRV-Tools-static>)
 target_link_options(sheen-fuzz PRIVATE -fsanitize=fuzzer)
 

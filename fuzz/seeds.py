@@ -88,11 +88,11 @@ def samples() -> Iterator[Sample]:
         yield Sample(path.suffix[1:], path.read_text(), includes=includes_of(path.read_text(), headers))
 
 
-def output_of(command: list[str], name: str, contents: bytes) -> bytes:
+def output_of(command: list[str], name: str, contents: bytes, output_flag: str = "-o") -> bytes:
     """What the command writes for that file: nothing if it fails."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).write_bytes(contents)
-        run = subprocess.run([*command, name, "-o", "-"], cwd=folder, capture_output=True)
+        run = subprocess.run([*command, name, output_flag, "-"], cwd=folder, capture_output=True)
         return b"" if run.returncode else run.stdout
 
 
@@ -108,8 +108,15 @@ def seeds_of_source(language: str, stage: int, sample: Sample) -> Iterator[Seed]
         settings |= bits if flag in sample.command else 0
     source = bytes([0x40 | stage, 0x40 | settings]) + (sample.text + sample.includes).encode()
     yield language, source
+    yield f"{language}-targets", source
     if re.search(r"#\s*(define|if|include|line|pragma)", sample.text):
         yield "preprocessor", source
+
+
+def seeds_of_containers(sheen: str, stage: str, source: bytes) -> Iterator[Seed]:
+    for command in (["fxc", "-T", f"{stage}_5_0"], ["dxc", "--target=dxil", "-T", f"{stage}_6_6"]):
+        if container := output_of([sheen, *command], "a.hlsl", source, "-Fo"):
+            yield "container", container
 
 
 def seeds_of(sample: Sample, sheen: str) -> Iterator[Seed]:
@@ -127,7 +134,9 @@ def seeds_of(sample: Sample, sheen: str) -> Iterator[Seed]:
         profile = re.search(rf"\b({'|'.join(PROFILES)})_", sample.command)
         if entry := re.search(r"-E (\w+)", sample.command):
             sample.text = re.sub(rf"\b{entry[1]}\b", "main", sample.text)
-        yield from seeds_of_source("hlsl", PROFILES.index(profile[1] if profile else "ps"), sample)
+        stage = profile[1] if profile else "ps"
+        yield from seeds_of_source("hlsl", PROFILES.index(stage), sample)
+        yield from seeds_of_containers(sheen, stage, sample.text.encode())
     else:
         suffix = sample.suffix if sample.suffix in STAGES else "frag"
         yield from seeds_of_source("glsl", STAGES.index(suffix), sample)

@@ -1,12 +1,11 @@
 #include "targets.h"
 
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include "assembly/assembly.h"
-#include "driver/render.h"
+#include "findings.h"
+#include "other_targets.h"
 #include "run/script/direct3d.h"
 #include "run/script/script.h"
 #include "run/script/text.h"
@@ -18,33 +17,6 @@ namespace {
 
 using driver::Language;
 using passes::Level;
-
-[[noreturn]] void report(std::string_view finding, std::string_view flags) {
-    std::fputs(format_text("FINDING: {}\nFLAGS: {}\n", finding, flags).c_str(), stderr);
-    std::abort();
-}
-
-/// Rendering follows each location, so it finds one that points nowhere.
-void check_diagnostics(std::span<const Diagnostic> diagnostics, const Sources& sources, std::string_view flags) {
-    for (const Diagnostic& diagnostic : diagnostics) {
-        const std::string text = driver::render_diagnostic(diagnostic, sources, "input", driver::Colour::Plain);
-        if (diagnostic.message.starts_with("internal error")) {
-            report(text, flags);
-        }
-    }
-}
-
-std::string flags_at(Level level, std::string_view flags) {
-    return format_text("{} {}", flags, level == Level::None ? "-O0" : "-O");
-}
-
-driver::Result compile_at(Level level, driver::Input input, driver::Options options, std::string_view flags) {
-    options.watch.validates = true;
-    options.optimisation.level = level;
-    driver::Result result = driver::compile(std::move(input), options);
-    check_diagnostics(result.diagnostics, *result.sources, flags_at(level, flags));
-    return result;
-}
 
 /// Compiles at both levels. `is_excused(fault)` says whether the input is to blame for an invalid module. It cannot be
 /// for one that was valid before the passes. Gives whether the input led to a valid module.
@@ -71,7 +43,9 @@ bool fuzz_preprocessor(std::string_view bytes) {
     for (const Language language : {Language::Glsl, Language::Hlsl}) {
         Source source(bytes, language);
         source.options.product = driver::Product::PreprocessedText;
-        is_accepted |= compile_at(Level::None, source.input(), source.options, source.flags).succeeded();
+        const driver::Result result = compile_at(Level::None, source.input(), source.options, source.flags);
+        check_sharing(result, Level::None, source.input(), source.options, source.flags);
+        is_accepted |= result.succeeded();
     }
     return is_accepted;
 }
@@ -93,9 +67,11 @@ bool fuzz_glsl(std::string_view bytes) {
 
 bool fuzz_hlsl(std::string_view bytes) {
     Source source(bytes, Language::Hlsl);
-    return check_modules(source.input(), source.options, source.flags, [&](std::string_view) {
-        return contains(bytes, "vk::ext_") || contains(bytes, "vk::spvexecutionmode");
-    });
+    const driver::Result alone = compile_at(Level::Speed, source.input(), source.options, source.flags);
+    check_sharing(alone, Level::Speed, source.input(), source.options, source.flags);
+    return alone.succeeded() && check_modules(source.input(), source.options, source.flags, [&](std::string_view) {
+               return contains(bytes, "vk::ext_") || contains(bytes, "vk::spvexecutionmode");
+           });
 }
 
 bool fuzz_spirv(std::string_view bytes) {
@@ -157,10 +133,13 @@ bool fuzz_script(std::string_view bytes) {
     return !diagnostics.has_errors();
 }
 
-constexpr std::array<Target, 7> targets = {{
+constexpr std::array<Target, 10> targets = {{
     {"preprocessor", Form::Source, fuzz_preprocessor},
     {"glsl", Form::Source, fuzz_glsl},
     {"hlsl", Form::Source, fuzz_hlsl},
+    {"glsl-targets", Form::Source, fuzz_glsl_targets},
+    {"hlsl-targets", Form::Source, fuzz_hlsl_targets},
+    {"container", Form::Words, fuzz_container},
     {"spirv", Form::Words, fuzz_spirv},
     {"ir", Form::Text, fuzz_ir},
     {"assembly", Form::Text, fuzz_assembly},
