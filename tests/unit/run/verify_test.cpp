@@ -18,6 +18,7 @@ void confuse(ir::Module& module, const passes::Options& /*options*/) {
         ir::walk(module, module.body(function),
                  [&](ir::ValueId inst) { module[inst].op = module[inst].op == From ? To : module[inst].op; });
     }
+    module.note_opcode(To);
 }
 
 constexpr passes::Pass confuse_floats = {"confuse", "", confuse<ir::Op::FSub, ir::Op::FAdd>};
