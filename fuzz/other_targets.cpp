@@ -43,7 +43,7 @@ bool compile_with(Tool tool, const Words& words, Source& source) {
     }
     const flags::Invocation invocation = flags::read_flags_for("main", tool, std::move(pointers));
     if (!invocation.error.empty()) {
-        return false;
+        report(invocation.error, shown);
     }
 
     const driver::Options& options = invocation.jobs[0].options;
@@ -75,7 +75,7 @@ bool fuzz_glsl_targets(std::string_view bytes) {
         words.emplace_back("-R");
     }
     bool is_accepted = false;
-    for (const char* target : {"glsl-450", "essl-310", "essl-300", "msl-2.3", "wgsl", "dxbc", "dxil", "nv50"}) {
+    for (const char* target : {"glsl-450", "essl-310", "essl-300", "msl-2.3", "wgsl", "dxbc-5.0", "dxil-6.6", "nv50"}) {
         words[0] = format_text("--target={}", target);
         is_accepted |= compile_with(Tool::Glslc, words, source);
     }
@@ -90,8 +90,9 @@ bool fuzz_hlsl_targets(std::string_view bytes) {
     };
 
     const auto model_5_minor = static_cast<uint32_t>(source.options.environment.vulkan_minor % 2);
-    bool is_accepted = compile_with(Tool::Fxc, {"-T", profile_at(5, model_5_minor)}, source);
-    Words words = {"--target=dxil", "-T", profile_at(6, 6), "-HV", std::to_string(chosen.version)};
+    const bool fxc_has_stage = chosen.profile.stage && *chosen.profile.stage <= front::Stage::Compute;
+    const bool is_accepted = fxc_has_stage && compile_with(Tool::Fxc, {"-T", profile_at(5, model_5_minor)}, source);
+    Words words = {"--target=dxil-6.6", "-T", profile_at(6, 6), "-HV", std::to_string(chosen.version)};
     if (chosen.has_16_bit_types) {
         words.emplace_back("-enable-16bit-types");
     }

@@ -114,7 +114,7 @@ def seeds_of_source(language: str, stage: int, sample: Sample) -> Iterator[Seed]
 
 
 def seeds_of_containers(sheen: str, stage: str, source: bytes) -> Iterator[Seed]:
-    for command in (["fxc", "-T", f"{stage}_5_0"], ["dxc", "--target=dxil", "-T", f"{stage}_6_6"]):
+    for command in (["fxc", "-T", f"{stage}_5_0"], ["dxc", "--target=dxil-6.6", "-T", f"{stage}_6_6"]):
         if container := output_of([sheen, *command], "a.hlsl", source, "-Fo"):
             yield "container", container
 

@@ -267,8 +267,7 @@ private:
             task.flags.push_back(fill_in(flag, placeholders, false));
         }
         task.flags.insert(task.flags.end(), definitions.begin(), definitions.end());
-        task.flags.insert(task.flags.end(),
-                          {task.tool == flags::Tool::Dxc || task.tool == flags::Tool::Fxc ? "-Fo" : "-o", task.output});
+        task.flags.insert(task.flags.end(), {flags::output_flag_of(task.tool), task.output});
         tasks_.push_back(std::move(task));
     }
 

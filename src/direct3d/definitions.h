@@ -54,7 +54,7 @@ struct Field {
 struct Variable : Field {
     uint32_t size = 0;
     bool is_used = false;
-    bool is_placed = false;  ///< The source gave its offset.
+    bool is_placed = false;  ///< The source gave its offset. Only a container that was read may say so.
     std::vector<uint32_t> default_value;
 };
 
@@ -64,7 +64,7 @@ struct Buffer {
     std::string name;
     BufferKind kind = BufferKind::Constants;
     uint32_t size = 0;
-    bool is_placed = false;  ///< The source gave the offsets of its variables.
+    bool is_placed = false;  ///< Likewise for the offsets of all its variables.
     std::vector<Variable> variables;
 };
 

@@ -11,11 +11,11 @@ namespace {
 
 /// The compilation is done as the flags say, but all that is written is its reflection.
 Invocation read_reflect(Words words) {
-    const bool has_dxc_flags = take_choice_of_grammar(words) == Tool::Dxc;
-    std::vector<const char*> all = {has_dxc_flags ? "-Fo" : "-o", "-"};
+    const Tool tool = take_choice_of_grammar(words);
+    std::vector<const char*> all = {output_flag_of(tool), "-"};
     all.insert(all.end(), words.begin(), words.end());
 
-    Invocation invocation = has_dxc_flags ? read_dxc(all) : read_glslc(all, Tool::Reflect);
+    Invocation invocation = tool == Tool::Dxc ? read_dxc(all) : read_glslc(all, Tool::Reflect);
     invocation.means_dxil = false;
     for (Job& job : invocation.jobs) {
         job.options.reflect = true;
@@ -155,17 +155,18 @@ void choose_dxil_as_dxc_does(Invocation& invocation) {
     }
 }
 
+const char* output_flag_of(Tool tool) {
+    return tool == Tool::Dxc || tool == Tool::Fxc ? "-Fo" : "-o";
+}
+
 Invocation read_flags_for(std::string_view input, Tool tool, std::vector<const char*> words) {
     // The grammar needs the suffix, and must not take the name for a flag.
     const std::string path =
         platform::is_rooted(input) && input[0] != '/' ? std::string(input) : format_text("./{}", input);
     words.push_back(path.c_str());
-    if (tool == Tool::SpirvOpt) {
-        words.insert(words.begin(), {"-o", "-"});
-    }
-
-    if (tool == Tool::Fxc && std::ranges::none_of(words, [](std::string_view word) { return word.find('F') == 1; })) {
-        words.insert(words.begin(), {"-Fo", "-"});
+    const auto names_a_file = [](std::string_view word) { return word.find('F') == 1; };
+    if (tool == Tool::SpirvOpt || (tool == Tool::Fxc && std::ranges::none_of(words, names_a_file))) {
+        words.insert(words.begin(), {output_flag_of(tool), "-"});
     }
 
     Invocation invocation = read_command_line(tool, words);

@@ -20,6 +20,9 @@ inline constexpr std::string_view glslang_version = "11:16.6.0";
 /// That first word is then taken off.
 Tool take_choice_of_grammar(Words& words);
 
+/// The flag that names the main output.
+const char* output_flag_of(Tool tool);
+
 /// `words` lacks the names of the program and the command. No file is touched.
 Invocation read_command_line(Tool tool, Words words);
 

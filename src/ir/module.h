@@ -160,7 +160,7 @@ public:
     }
 
     /// Costs a step for each operand, except that the parts of a constant are free.
-    SHEEN_ALWAYS_INLINE std::span<const ValueId> operands(ValueId value) const {
+    SHEEN_INLINE_FOR_SPEED std::span<const ValueId> operands(ValueId value) const {
         const Inst& inst = insts_[value];
         const std::span<ValueId> stored(inst.operand_data, inst.operand_count);
         if (inst.op != Op::Composite) {

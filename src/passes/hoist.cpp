@@ -90,11 +90,8 @@ private:
     /// Constants, uniforms and the parts of other values take none of an invocation's own.
     int registers_for(ValueId value) const {
         const Inst& inst = module_[value];
-        const Type& type = module_.type_of(value);
-        if (!inst.parent || inst.op == Op::Load || is_in(inst.op, Family::Composite) || !type.is_numeric()) {
-            return 0;
-        }
-        return static_cast<int>(type.kind == TypeKind::Matrix ? type.count * module_[type.element].count : type.count);
+        const bool takes_none = !inst.parent || inst.op == Op::Load || is_in(inst.op, Family::Composite);
+        return takes_none ? 0 : static_cast<int>(component_count(module_, value));
     }
 
     Module& module_;

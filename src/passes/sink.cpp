@@ -9,18 +9,28 @@
 // operands alone, or on memory that never changes. Whatever feeds a derivative or a sample stays: shaders compute
 // coordinates before a branch so that the neighbours which do not take it have them too.
 //
+// Two things would cost more than they save. A read of a texture stays, since the code after it hides its delay. And an
+// expression stays if its inputs would hold more registers than its result does, unless it is long.
+//
 // Users come after their operands, so one backward walk moves whole expressions. The place that holds all uses of a
 // value only ever moves outwards, so each value costs a step for each construct that it might enter.
 
 #include "ir/edit.h"
 #include "ir/walk.h"
 #include "passes/analysis/memory.h"
+#include "passes/analysis/values.h"
 #include "passes/passes.h"
 
 namespace sheen::passes {
 namespace {
 
 using namespace ir;
+
+/// How many operations on one component must be saved for each further register that is held.
+constexpr uint32_t work_worth_a_register = 8;
+
+/// Of a larger expression, the rest counts as its inputs.
+constexpr uint32_t most_weighed = 24;
 
 class Sinker {
 public:
@@ -63,6 +73,12 @@ private:
         bool feeds_convergent = false;
     };
 
+    /// An instruction together with all that only it uses, and that would follow it.
+    struct Expression {
+        uint32_t work = 0;
+        uint32_t registers_of_inputs = 0;  ///< Of those that nothing else keeps alive.
+    };
+
     void visit_construct(ValueId construct) {
         for (const RegionId nested : module_.regions(construct)) {
             visit(nested, module_[construct].parent);
@@ -99,13 +115,41 @@ private:
         if (moved.op == Op::Access) {
             return true;
         }
-        if (!module_[moved.type].is_numeric() || moved.flags.has(Flag::Volatile)) {
+        if (!module_[moved.type].is_numeric() || moved.flags.has(Flag::Volatile) || is_in(moved.op, image_accesses)) {
             return false;
         }
         if (moved.op == Op::Load) {
             return is_read_only(module_.type_of(module_.operand(inst, 0)).storage) && !is_volatile(module_, inst);
         }
         return !moved.traits().has({Trait::Reads, Trait::Writes, Trait::Convergent, Trait::Distinct});
+    }
+
+    Expression weigh(ValueId inst, uint32_t& steps_left) const {
+        const bool only_moves = is_in(module_[inst].op, Family::Composite) || module_[inst].op == Op::Access;
+        Expression whole{.work = only_moves ? 0 : component_count(module_, inst)};
+        for (const ValueId operand : module_.operands(inst)) {
+            if (!module_[operand].parent || use_counts_->get(operand) > 1) {
+                continue;
+            }
+            if (steps_left == 0 || !can_move(operand)) {
+                whole.registers_of_inputs += component_count(module_, module_[inst].op == Op::Extract ? inst : operand);
+                continue;
+            }
+            const Expression part = weigh(operand, --steps_left);
+            whole.work += part.work;
+            whole.registers_of_inputs += part.registers_of_inputs;
+        }
+        return whole;
+    }
+
+    bool is_worth_moving(ValueId inst) {
+        if (!use_counts_) {
+            use_counts_ = count_uses(module_);
+        }
+        uint32_t steps_left = most_weighed;
+        const Expression expression = weigh(inst, steps_left);
+        return expression.registers_of_inputs <=
+               component_count(module_, inst) + expression.work / work_worth_a_register;
     }
 
     void sink(ValueId inst) {
@@ -118,7 +162,7 @@ private:
         while (places_.get(target).loop_body != here.loop_body) {
             target = places_.get(places_.get(target).loop_body).outer;
         }
-        if (places_.get(target).branches > here.branches) {
+        if (places_.get(target).branches > here.branches && is_worth_moving(inst)) {
             extract(module_, Cursor::before(inst), Cursor::after(inst)).reinsert(Cursor::start(target));
         }
     }
@@ -126,6 +170,7 @@ private:
     Module& module_;
     SideTable<RegionId, Place> places_;
     SideTable<ValueId, Usage> uses_;
+    std::optional<SideTable<ValueId, uint32_t>> use_counts_;  ///< Counted once there is something to move.
     uint32_t next_number_ = 0;
 };
 

@@ -15,6 +15,13 @@
 #define SHEEN_COLD
 #endif
 
+// For a function with hundreds of callers, which is worth its room only in a layer that is built for speed.
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define SHEEN_INLINE_FOR_SPEED SHEEN_ALWAYS_INLINE
+#else
+#define SHEEN_INLINE_FOR_SPEED
+#endif
+
 // WebAssembly's library is built without exceptions. There the handlers are never run, and running out of memory traps.
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define SHEEN_HAS_EXCEPTIONS 1

@@ -65,7 +65,7 @@ public:
 
     /// The id with this hash for which `matches(id)` holds, or none.
     template <typename Matches>
-    SHEEN_ALWAYS_INLINE IdType find(uint32_t hash, Matches matches) const {
+    SHEEN_INLINE_FOR_SPEED IdType find(uint32_t hash, Matches matches) const {
         if (count_ == 0) {
             return {};
         }

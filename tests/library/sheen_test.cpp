@@ -62,6 +62,23 @@ TEST(Library, PlacesErrorsAndTheirNotes) {
     EXPECT_EQ(std::tuple(diagnostics[1].severity, diagnostics[1].line), std::tuple(SHEEN_NOTE, 2U));
 }
 
+TEST(Library, ACompilerOutlivesTheOneWhoseWorkItShares) {
+    constexpr std::string_view source = "#version 450\nlayout(location = 0) out float f;\nvoid main() { f = VALUE; }";
+    const char* const one[] = {"-DVALUE=1.0", nullptr};
+    const char* const two[] = {"-DVALUE=2.0", nullptr};
+    sheen_compiler* const first = sheen_compiler_create(SHEEN_GLSLC, one, nullptr, nullptr);
+    sheen_compiler* const second = sheen_compiler_create_beside(first, SHEEN_GLSLC, two, nullptr, nullptr);
+    for (int use = 0; use < 2; ++use) {
+        EXPECT_TRUE(Result(sheen_compile(first, "a.frag", source.data(), source.size(), nullptr)));
+    }
+    sheen_compiler_destroy(first);
+
+    const Result shared(sheen_compile(second, "a.frag", source.data(), source.size(), nullptr));
+    sheen_compiler_destroy(second);
+    ASSERT_TRUE(shared) << shared.messages();
+    EXPECT_EQ(shared.output(), Compiler(SHEEN_GLSLC, {"-DVALUE=2.0"}).compile("a.frag", source).output());
+}
+
 TEST(Library, TellsBadFlagsFromBadShaders) {
     for (const char* flag : {"--no-such-flag", "--help", "other.vert", "-I"}) {
         const Result result = Compiler(SHEEN_GLSLC, {flag}).compile("a.vert", "#version 450\nvoid main() {}");

@@ -135,13 +135,29 @@ private:
         return last.code == Code::Branch && last.operands.size() == 1 ? last.operands[0] : Value();
     }
 
+    /// The phis of a block mostly list its sources in one order, so where one has the source, the next is likely to.
     void rename_source(Value target, Value before, Value after) {
         std::ranges::replace(sources_of(target), before, after);
+        SmallVector<size_t> places;
         for (const Value inst : block_at(target).code) {
             if (module_[inst].code != Code::Phi) {
                 break;
             }
-            std::ranges::replace(module_[inst].operands, before, after);
+            auto& operands = module_[inst].operands;
+            const auto has_source_at = [&](size_t place) {
+                return place < operands.size() && operands[place] == before;
+            };
+            if (places.empty() || !std::ranges::all_of(places, has_source_at)) {
+                places.clear();
+                for (size_t place = 0; place < operands.size(); ++place) {
+                    if (has_source_at(place)) {
+                        places.push_back(place);
+                    }
+                }
+            }
+            for (const size_t place : places) {
+                operands[place] = after;
+            }
         }
     }
 

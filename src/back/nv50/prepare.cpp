@@ -7,6 +7,7 @@
 #include "ir/edit.h"
 #include "ir/walk.h"
 #include "library/library.h"
+#include "passes/analysis/values.h"
 #include "passes/lower/lower.h"
 #include "passes/passes.h"
 
@@ -126,6 +127,20 @@ void settle_discards(ir::Module& module, ValueId function) {
     }
 }
 
+/// Each becomes a move, and N variables that are live across N cases make N squared of them.
+void limit_values_passed(const ir::Module& module, Refusals& refusals) {
+    constexpr size_t most = 100'000;
+    size_t passed = 0;
+    ir::walk(module, module.body(module.entry_points[0].function), [&](ValueId inst) {
+        for (const ValueId operand : module[inst].is(ir::Trait::Jump) ? module.operands(inst) : ir::Values()) {
+            passed += std::max(passes::component_count(module, operand), 1U);
+        }
+    });
+    if (passed > most) {
+        refusals.refuse(format_text("room for more than {} values that branches pass on", most));
+    }
+}
+
 }  // namespace
 
 Defaults prepare(passes::Runner& runner, const Options& options, Refusals& refusals) {
@@ -139,6 +154,9 @@ Defaults prepare(passes::Runner& runner, const Options& options, Refusals& refus
         refusals.refuse("calls, and this shader is too large to inline");
     }
     runner.run(clean_up, pass_options);
+    if (!runner.has_failed()) {
+        limit_values_passed(module, refusals);
+    }
     runner.run(steps::discards, [&] { settle_discards(module, module.entry_points[0].function); });
     return defaults;
 }

@@ -38,7 +38,13 @@ Expression Writer::compute(ValueId inst) {
         return spell_atomic(inst);
     }
 
+    // Cooperative matrices and long vectors take ordinary opcodes. To ask for the name of their type refuses it.
     const Values operands = module_.operands(inst);
+    const auto is_generic = [&](ValueId value) { return module_.type_of(value).kind == TypeKind::Generic; };
+    if (const auto generic = std::ranges::find_if(operands, is_generic); generic != operands.end()) {
+        return type_name(module_[*generic].type);
+    }
+
     switch (made.op) {
     case Op::Load:
         return load(inst);

@@ -71,6 +71,14 @@ std::optional<uint32_t> Shader::word_of(ValueId value, spv::Decoration kind) con
     return module.decoration_word(module.decorations_of(value), kind);
 }
 
+Interpolation Shader::interpolation_of(ValueId varying) const {
+    using enum spv::Decoration;
+    const std::string_view unless_at_sample = has(varying, Centroid) ? "centroid" : "";
+    return {.is_flat = has(varying, Flat) || !is_float(module[pointee_of(varying)].scalar),
+            .is_linear = has(varying, NoPerspective),
+            .place = has(varying, Sample) ? "sample" : unless_at_sample};
+}
+
 std::optional<spv::BuiltIn> Shader::built_in_of(ValueId variable) const {
     const std::optional<uint32_t> word = word_of(variable, spv::Decoration::BuiltIn);
     return word ? std::optional(static_cast<spv::BuiltIn>(*word)) : std::nullopt;

@@ -39,6 +39,12 @@ struct Handles {
     ValueId sampler;
 };
 
+struct Interpolation {
+    bool is_flat = false;  ///< Then the other two do not apply.
+    bool is_linear = false;
+    std::string_view place;  ///< `centroid` or `sample`, as both MSL and WGSL spell them. Empty for the centre.
+};
+
 class Shader {
 public:
     Shader(ir::Module& subject, const Options& chosen, Diagnostics& reports)
@@ -100,6 +106,7 @@ public:
     TypeId pointee_of(ValueId pointer) const { return module.type_of(pointer).element; }
     bool has(ValueId value, spv::Decoration kind) const;
     std::optional<uint32_t> word_of(ValueId value, spv::Decoration kind) const;
+    Interpolation interpolation_of(ValueId varying) const;
     std::optional<spv::BuiltIn> built_in_of(ValueId variable) const;
     bool is_handle(TypeId type) const;
 

@@ -7,6 +7,7 @@
 
 #include "front/hlsl/allowance.h"
 #include "front/hlsl/attributes.h"
+#include "front/hlsl/declare/initialisers.h"
 #include "front/hlsl/declare/resources.h"
 #include "front/hlsl/hlsl.h"
 #include "front/hlsl/names.h"
@@ -74,9 +75,7 @@ public:
     std::vector<Variable*> lasting_built_ins;  ///< Those that intrinsics read, which later entry points may reach too.
     std::vector<Variable*> ray_data;  ///< The payloads and attributes that go to other shaders: one of each type.
 
-    /// The assignments to statics that run before an entry point, and what they call.
-    ExprList initialisers;
-    std::vector<front::Function::Call> initialiser_calls;
+    Initialisers initialisers;
 
     std::unordered_set<const Variable*> unset_locals;  ///< Those without an initialiser, if that can be a fault.
     std::vector<Expr*> divisions;                      ///< Of integers, by a variable that may prove never to change.

@@ -13,7 +13,7 @@ namespace {
 
 /// How much work the two branches of an if may hold together, in simple operations on one component. A branch on a
 /// uniform is nearly free, and no invocation pays for the side that it skips.
-constexpr uint32_t usual_budget = 12;
+constexpr uint32_t usual_budget = 8;
 constexpr uint32_t uniform_budget = 4;
 constexpr uint32_t flatten_budget = 1024;
 

@@ -65,6 +65,14 @@ bool has_foreign_floats(const Module& module) {
     return has_any_mode(module, {spv::ExecutionMode::RoundingModeRTZ, spv::ExecutionMode::DenormFlushToZero});
 }
 
+uint32_t component_count(const Module& module, ValueId value) {
+    const Type& type = module.type_of(value);
+    if (!type.is_numeric()) {
+        return 0;
+    }
+    return type.kind == TypeKind::Matrix ? type.count * module[type.element].count : type.count;
+}
+
 SideTable<ValueId, uint32_t> count_uses(const Module& module) {
     SideTable<ValueId, uint32_t> uses(module.value_count());
     const auto count_operands = [&](ValueId user) {

@@ -42,6 +42,9 @@ bool has_strict_floats(const ir::Module& module, const Options& options);
 /// Whether the module asks for a rounding or a treatment of denormals that `evaluate` does not have.
 bool has_foreign_floats(const ir::Module& module);
 
+/// How many scalars a numeric value holds; 0 for any other.
+uint32_t component_count(const ir::Module& module, ir::ValueId value);
+
 /// How many operands in the module's functions name each value.
 SideTable<ir::ValueId, uint32_t> count_uses(const ir::Module& module);
 

@@ -157,14 +157,14 @@ std::string MslWriter::attribute_of_varying(ValueId variable) {
     if (!is_input || shader_.usage.get(variable).has(Usage::Interpolated)) {
         return text;
     }
-    if (shader_.has(variable, Flat) || !is_float(module_[shader_.pointee_of(variable)].scalar)) {
+    const auto [is_flat, is_linear, place] = shader_.interpolation_of(variable);
+    if (is_flat) {
         return text + ", flat";
     }
-    const bool is_linear = shader_.has(variable, NoPerspective);
-    std::string_view where = shader_.has(variable, Centroid) ? "centroid" : "center";
-    where = shader_.has(variable, Sample) ? "sample" : where;
-    return is_linear || where != "center" ? format_text("{}, {}_{}perspective", text, where, is_linear ? "no_" : "")
-                                          : text;
+    if (is_linear || !place.empty()) {
+        append_format(text, ", {}_{}perspective", place.empty() ? "center" : place, is_linear ? "no_" : "");
+    }
+    return text;
 }
 
 std::string MslWriter::declare_built_in_output(ValueId variable, const std::string& name, Names& members) {

@@ -137,14 +137,13 @@ std::string WgslWriter::attributes_of_varying(ValueId variable) {
     if (shader_.stage() == (is_input ? Stage::Vertex : Stage::Fragment)) {
         return text;
     }
-    if (shader_.has(variable, Flat) || !is_float(module_[shader_.pointee_of(variable)].scalar)) {
+    const auto [is_flat, is_linear, place] = shader_.interpolation_of(variable);
+    if (is_flat) {
         return text + "@interpolate(flat) ";
     }
-    const bool is_linear = shader_.has(variable, NoPerspective);
-    std::string_view sampling = shader_.has(variable, Centroid) ? ", centroid" : "";
-    sampling = shader_.has(variable, Sample) ? ", sample" : sampling;
-    if (is_linear || !sampling.empty()) {
-        append_format(text, "@interpolate({}{}) ", is_linear ? "linear" : "perspective", sampling);
+    if (is_linear || !place.empty()) {
+        append_format(text, "@interpolate({}{}{}) ", is_linear ? "linear" : "perspective", place.empty() ? "" : ", ",
+                      place);
     }
     return text;
 }

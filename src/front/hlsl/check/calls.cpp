@@ -154,8 +154,11 @@ Expr* emit_call(Unit& unit, Routine& declared, Expr* object, Exprs arguments, si
         return emit_instruction(unit, callee, *instruction, arguments);
     }
     front::Function* function = unit.function_of(callee);
-    (unit.routine != nullptr ? unit.routine->function->calls : unit.initialiser_calls)
-        .push_back({function, unit.tree.loc});
+    if (unit.routine != nullptr) {
+        unit.routine->function->calls.push_back({function, unit.tree.loc});
+    } else {
+        unit.initialisers.note_call({function, unit.tree.loc});
+    }
 
     // Arguments by value have been read before the callee runs, so only two by reference can be the same variable.
     const auto is_sole_reference = [&](const Expr* argument, const Type* type) {

@@ -327,20 +327,23 @@ void EntryPoint::finish(std::string_view name) {
         return tree.operation(opcode, tree.types.void_type(), operands);
     };
 
+    const bool is_in_library = !unit_.options.profile.stage && stage_.stage != Stage::TessControl;
+    const Initialisers::Prologue prologue =
+        is_in_library ? unit_.initialisers.needed_by(*stage_.routine->function) : unit_.initialisers.all();
     const auto add_wrapper = [&](std::string_view wrapper_name, const Callee& callee) -> front::Function& {
         front::Function& added =
             program.functions.emplace_back(front::Function{.name = wrapper_name,
                                                            .loc = loc,
                                                            .result = tree.types.void_type(),
                                                            .number = static_cast<uint32_t>(program.functions.size()),
-                                                           .calls = unit_.initialiser_calls});
+                                                           .calls = prologue.calls});
         added.calls.push_back({callee.routine->function, loc});
         return added;
     };
     front::Function& wrapper = add_wrapper(name, main_);
     stage_.routine->function->name = unit_.join({"src.", stage_.routine->function->name});
 
-    ExprList steps = unit_.initialisers;
+    ExprList steps = prologue.steps;
     if (unit_.rules.has_direct3d_interface) {
         // A hull shader can write only its own control point, so any number will do for that.
         steps.push_back(call(main_, stage_.stage == Stage::TessControl ? tree.u32(0) : nullptr));
@@ -387,7 +390,7 @@ void EntryPoint::finish(std::string_view name) {
 
     if (unit_.rules.has_direct3d_interface && stage_.stage == Stage::TessControl) {
         front::Function& for_patch = add_wrapper("patch.constants", patch_constants_);
-        ExprList patch_steps = unit_.initialisers;
+        ExprList patch_steps = prologue.steps;
         patch_steps.push_back(call(patch_constants_, nullptr));
         for_patch.body = tree.statement(tree.sequence(patch_steps));
         program.entries.push_back({&for_patch, {stage_.entry_point.model, for_patch.name}});

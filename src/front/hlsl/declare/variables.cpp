@@ -208,7 +208,7 @@ Entity declare_global(Unit& unit, UniformBlock& block, const Declarator& declara
     }
     Variable* variable = add_global(unit, declarator, StorageClass::Private);
     if (Expr* assignment = start_static(unit, variable, declarator.initialiser)) {
-        unit.initialisers.push_back(assignment);
+        unit.initialisers.add(variable, assignment);
     }
     return entity_for(declarator, unit.tree.variable(variable));
 }
@@ -275,7 +275,7 @@ Entity writable_copy_of(Unit& unit, const Declarator& declarator, Entity global)
         return global;
     }
     Expr* copy = unit.tree.variable(add_global(unit, declarator, StorageClass::Private));
-    unit.initialisers.push_back(store(unit, copy, global.value));
+    unit.initialisers.add(copy->variable, store(unit, copy, global.value));
     std::ranges::for_each(global.resources, [](Resource* resource) { resource->is_used = true; });
     return entity_for(declarator, copy);
 }
@@ -286,7 +286,7 @@ void define_static_member(Unit& unit, Entity& member, const Declarator& definiti
     }
     if (Expr* assignment =
             start_static(unit, member.value->variable, convert(unit, definition.initialiser, member.value->type))) {
-        unit.initialisers.push_back(assignment);
+        unit.initialisers.add(member.value->variable, assignment);
     }
     if (is_named_constant(definition)) {
         member.value = definition.initialiser;

@@ -154,6 +154,10 @@ TypeSpec Parser::parse_built_in_type(Name& name) {
     const std::string_view text = unit_.text(name.symbol);
     if (name.qualifier == unit_.vulkan_namespace) {
         const std::string qualified = format_text("vk::{}", text);
+        if (unit_.rules.has_direct3d_interface) {
+            refuse(format_text("'{}' in a shader for Direct3D", qualified));
+            return {};
+        }
         if (const ObjectClass* of = find_vulkan_class(text)) {
             return parse_object_type(*of);
         }
