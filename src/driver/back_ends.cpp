@@ -10,6 +10,7 @@
 #include "back/nv50/steps.h"
 #include "back/spirv/steps.h"
 #include "back/text/text.h"
+#include "direct3d/foreign_types.h"
 #include "driver/stages.h"
 #include "dxbc/text.h"
 #include "ir/text.h"
@@ -85,6 +86,10 @@ void write_nv50(passes::Runner& runner, const Options& options, const Origin& /*
 }
 
 direct3d::Description description_for(passes::Runner& runner, const Options& options, const Origin& origin) {
+    direct3d::refuse_foreign_types(runner.module, runner.diagnostics);
+    if (runner.has_failed()) {
+        return {};
+    }
     return origin.description != nullptr
                ? std::move(*origin.description)
                : direct3d::describe_module(runner.module, options.shader_model, runner.diagnostics);

@@ -116,12 +116,12 @@ void MacroTable::read_parts(Macro& macro, BodyParts& parts, bool is_in_optional)
 /// After the name, which is the last of `parts`.
 void MacroTable::read_optional(Macro& macro, BodyParts& parts) {
     const size_t name = parts.size() - 1;
+    macro.expands_arguments_first = true;
     if (macro.body_text.next().kind != TokenKind::LeftParen) {
         context_.diagnostics.error(parts[name].token.loc, "expected '(' after '__VA_OPT__'");
         return;
     }
     read_parts(macro, parts, true);
-    macro.expands_arguments_first = true;
     parts[name].parameter = static_cast<uint32_t>(parts.size() - name - 1);
 
     // The contents are spaced and pasted as the name is.
