@@ -186,9 +186,9 @@ TEST(SharedWork, ABodyIsCheckedAgainIfALaterDeclarationReachesBack) {
 TEST(SharedWork, ThreadsGetWhatEachWouldByItself) {
     const std::string header = "float f(float x) { return x * SCALE; }\nfloat g() { return f(2); }";
     SharedWork shared;
-    std::vector<std::thread> threads;
-    for (int number = 0; number < 4; ++number) {
-        threads.emplace_back([&, number] {
+    std::vector<std::thread> threads(4);
+    for (size_t number = 0; number < threads.size(); ++number) {
+        threads[number] = std::thread([&, number] {
             for (int round = 0; round < 20; ++round) {
                 Permutation each = pixel_shader(header);
                 each.options.definitions = {(number + round) % 3 == 0 ? "SCALE=missing" : "SCALE=2"};
